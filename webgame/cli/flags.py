@@ -1,0 +1,30 @@
+"""Command-line flags, made from a game's declared options."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import click
+
+from webgame.rules.options import Options
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def option_flags(kind: type[Options], names: Iterable[str] | None = None) -> Callable[[F], F]:
+    """Adds a flag for each option, or for those named. `Options.read` does all the checking."""
+
+    def decorate(command: F) -> F:
+        for name in reversed(list(names or kind.declared())):
+            option = kind.declared()[name]
+            default = "" if option.default is None else f" [default: {option.default_text}]"
+            text = f"{option.help}{default}"
+            flag = click.option(f"--{name}", multiple=True, metavar=option.accepts, help=text)
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+def given(flags: Mapping[str, tuple[str, ...]]) -> dict[str, object]:
+    """The flags that were used, ready for `Options.read`."""
+    return {name: values for name, values in flags.items() if values}

@@ -1,0 +1,70 @@
+"""Match and eliminate: roll a weapon's dice to strike an opponent's targets."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from webgame.rules.combat.fight import Fight, FightOptions
+from webgame.rules.game import Game, Setup
+from webgame.rules.words import counted
+
+
+def _sequels(fight: Fight, origin: FightOptions) -> Sequence[Setup]:
+    afresh = Setup("Start afresh", origin)
+    if not fight.result or fight.result.outcome == "lost":
+        return [afresh]
+    carried = fight.options.changed(**fight.result.carry)
+    return [Setup("Next fight", carried, f"with {counted(carried.hp, 'hit point')}"), afresh]
+
+
+_preset = partial(Setup.of, FightOptions)
+
+GAME = Game(
+    id="combat",
+    name="Match and eliminate",
+    purpose="Fight",
+    pitch="Choose a weapon and match its dice to the enemy's numbers before your dice run out.",
+    credit="Match and eliminate is by Alx Dark.",
+    options=FightOptions,
+    start=Fight.start,
+    presets=(
+        _preset(
+            "Road raiders",
+            "Chainsaw or rifle; you may hold strikes back",
+            weapon=["Chainsaw: RBBB", "Rifle: RRR .308"],
+            opponent="Road raiders: B1 B2 B3 B4 R6",
+            hp=6,
+            strikes="choose",
+        ),
+        _preset(
+            "Street gang",
+            "The classic: pistol or sword",
+            weapon=["Pistol: RR .45", "Sword: RB"],
+            opponent="Gang: B1 B2 R3",
+            hp=4,
+        ),
+        _preset(
+            "Military drone",
+            "Four red fours, and one grenade",
+            weapon=["Grenade: RRR 1x A", "Pistol: RR .45"],
+            opponent="Military drone: R4 R4 R4 R4",
+        ),
+        _preset(
+            "Roach swarm",
+            "Seven small targets: try an area weapon",
+            weapon=["Shotgun: RR A shells", "Sledgehammer: BBBB"],
+            opponent="Roach swarm: B1 B1 B1 B1 B2 B2 B2",
+            hp=5,
+            strikes="choose",
+        ),
+        _preset(
+            "Last stand",
+            "A full pack, for a long run of fights",
+            weapon=["Grenade: RRR 1x A", "Throwing axe: RRB 1x", "Rifle: RRR .308", "Spear: RBB"],
+            ammo=[".308 x2"],
+            opponent="Warlord's guard: B1 R2 B3 R4 B5 R6",
+            hp=20,
+            strikes="choose",
+        ),
+    ),
+    sequels=_sequels,
+)

@@ -1,0 +1,238 @@
+"""The options and the positions of a fight."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self, TypeVar
+
+from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
+from webgame.rules.combat.notation import (
+    COLOURS,
+    Opponent,
+    Target,
+    Weapon,
+    damage_of,
+    pool_words,
+    read_ammo,
+    read_opponent,
+    read_weapon,
+)
+from webgame.rules.combat.strikes import Strike, legal_strikes, toggled
+from webgame.rules.dice import Roll
+from webgame.rules.game import Result, State
+from webgame.rules.options import Choice, Many, Notation, Number, Options, Plain, declare
+from webgame.rules.words import listed
+
+FISTS = Weapon("Fists", red=0, black=1)
+
+WEAPONS = Many(
+    label="Weapons",
+    help="Up to six. R is a red die, B a black one; tags are 1x, A and an ammo word.",
+    default=["RR"],
+    parse=lambda line: [read_weapon(line)],
+    describe=Weapon.in_words,
+    most=6,
+    catalogue=ARMOURY,
+)
+AMMO = Many(
+    label="Ammo",
+    help="Up to 20 items, or none. If left out: one for each weapon that needs it.",
+    default=None,
+    parse=read_ammo,
+    most=20,
+)
+
+
+def usual_ammo(weapons: Iterable[Weapon]) -> tuple[str, ...]:
+    return tuple(weapon.ammo for weapon in weapons if weapon.ammo)
+
+
+@dataclass(frozen=True)
+class FightOptions(Options):
+    weapon: tuple[Weapon, ...] = declare(WEAPONS)
+    opponent: Opponent = declare(
+        Notation(
+            label="Opponent",
+            help="One to ten targets, red or black, such as Gang: B1 B2 R3.",
+            default="B1 B2 R3",
+            parse=read_opponent,
+            describe=Opponent.in_words,
+            catalogue=BESTIARY,
+        )
+    )
+    hp: int = declare(
+        Number(label="Hit points", help="This much damage kills you.", default=10, low=1, high=99)
+    )
+    strikes: str = declare(
+        Choice(
+            label="Strikes",
+            help="Holding a strike back can pay, as each hit buys another roll.",
+            default="all",
+            choices={"all": "As many as possible", "choose": "You may hold some back"},
+        )
+    )
+    ammo: tuple[str, ...] = declare(AMMO)
+
+    def completed(self) -> Self:
+        return replace(self, ammo=usual_ammo(self.weapon)) if self.ammo is None else self
+
+
+class Mark(NamedTuple):
+    """One of the opponent's targets, as the player sees it."""
+
+    target: Target
+    standing: bool
+    aimed: bool
+    toggle: str
+    """The strike to aim at instead if this target is tapped, if there is one."""
+
+
+@dataclass(frozen=True)
+class Fight(State):
+    """Moves: `w0` selects a weapon and `fists` none, `xB1R3` strikes, `dR` drops a red die."""
+
+    options: FightOptions
+    targets: tuple[Target, ...]
+    inventory: tuple[Weapon, ...]
+    ammo: tuple[str, ...]
+    weapon: Weapon | None = None
+    pool: str = ""
+    """A letter for each die left, reds first."""
+    rolled: Roll = ()
+    """The faces that await a strike or a drop, in the order of the pool."""
+    spent: tuple[Weapon, Roll] | None = None
+    """The consumable that has just been used up, with its roll."""
+
+    @classmethod
+    def start(cls, options: FightOptions) -> Self:
+        return cls(options, options.opponent.targets, options.weapon, options.ammo)
+
+    @property
+    def damage(self) -> int:
+        """What the targets still standing would deal."""
+        return damage_of(self.targets)
+
+    @cached_property
+    def selectable(self) -> dict[str, Weapon]:
+        """The weapons on offer, by move."""
+        if self.weapon or not self.targets:
+            return {}
+        ready = {
+            f"w{i}": w for i, w in enumerate(self.inventory) if not w.ammo or w.ammo in self.ammo
+        }
+        return ready | {"fists": FISTS}
+
+    @cached_property
+    def strikes(self) -> dict[str, Strike]:
+        """The strikes on offer, by move."""
+        if not (self.weapon and self.rolled):
+            return {}
+        reds = self.pool.count("R")
+        choose = self.options.strikes == "choose"
+        strikes = legal_strikes(
+            self.rolled[:reds],
+            self.rolled[reds:],
+            self.targets,
+            area=self.weapon.area,
+            choose=choose,
+        )
+        return {_strike_move(strike): strike for strike in strikes}
+
+    @property
+    def dice_wanted(self) -> int:
+        return len(self.pool) if self.targets and not self.rolled else 0
+
+    @property
+    def dice_words(self) -> str:
+        return pool_words(self.pool) + (", red first" if len(set(self.pool)) > 1 else "")
+
+    @cached_property
+    def moves(self) -> list[str]:
+        if not self.rolled:
+            return list(self.selectable)
+        return list(self.strikes) or [f"d{colour}" for colour in "BR" if colour in self.pool]
+
+    @cached_property
+    def result(self) -> Result | None:
+        if self.targets and (self.pool or not self.weapon):
+            return None
+        hp = max(0, self.options.hp - self.damage)
+        carry: dict[str, Plain] = {
+            "hp": hp,
+            "weapon": WEAPONS.write(self.inventory),
+            "ammo": AMMO.write(self.ammo),
+        }
+        headline = "Slain" if not hp else "Won, but wounded" if self.damage else "Won unharmed"
+        return Result("won" if hp else "lost", headline, {"damage": self.damage, **carry}, carry)
+
+    def after_roll(self, roll: Roll) -> Self:
+        fight = replace(self, rolled=roll)
+        return fight if fight.strikes else fight._spend_consumable()
+
+    def after_move(self, step: str) -> Self:
+        if weapon := self.selectable.get(step):
+            ammo = _without(self.ammo, [weapon.ammo])
+            return replace(self, weapon=weapon, pool=weapon.pool, ammo=ammo, spent=None)
+        if strike := self.strikes.get(step):
+            fight = replace(self, targets=_without(self.targets, strike))._spend_consumable()
+            return replace(fight, rolled=())
+        return replace(self, pool=self.pool.replace(step[1], "", 1), rolled=())
+
+    def _spend_consumable(self) -> Self:
+        if not (self.weapon and self.weapon.consumable):
+            return self
+        inventory, spent = _without(self.inventory, [self.weapon]), (self.weapon, self.rolled)
+        return replace(self, inventory=inventory, weapon=None, pool="", rolled=(), spent=spent)
+
+    def describe(self, step: str) -> str:
+        if weapon := self.selectable.get(step):
+            return f"fight with {weapon.title}"
+        if strike := self.strikes.get(step):
+            return f"strike {listed(strike)}"
+        return f"drop a {COLOURS[step[1]]} die"
+
+    def marks(self, aim: str = "") -> list[Mark]:
+        """All of the opponent's targets, with those of the strike `aim` aimed at."""
+        strike, strikes = self.strikes.get(aim, ()), list(self.strikes.values())
+        seen: Counter[Target] = Counter()
+        marks = []
+        for target in self.options.opponent.targets:
+            seen[target] += 1
+            standing = seen[target] <= self.targets.count(target)
+            aimed = seen[target] <= strike.count(target)
+            other = (
+                standing and len(strikes) > 1 and toggled(strikes, strike, target, add=not aimed)
+            )
+            marks.append(Mark(target, standing, aimed, _strike_move(other) if other else ""))
+        return marks
+
+    def striking_dice(self, aim: str) -> set[int]:
+        """The places in the pool of the dice that make the strike `aim`."""
+        used: set[int] = set()
+        strike = self.strikes.get(aim, ())
+        # Red targets choose first, and black dice are tried first, so that no red die is wasted.
+        for number, colour in sorted(strike, key=lambda target: target.colour, reverse=True):
+            able = [
+                die
+                for die, face in enumerate(self.rolled)
+                if face == number and die not in used and self.pool[die] in ("R", colour)
+            ]
+            used.update(able[-1:])
+        return used
+
+
+def _strike_move(strike: Strike) -> str:
+    return "x" + "".join(map(str, strike))
+
+
+T = TypeVar("T")
+
+
+def _without(items: tuple[T, ...], removed: Iterable[T]) -> tuple[T, ...]:
+    """The items less one of each that is removed."""
+    left = list(items)
+    for item in removed:
+        if item in left:
+            left.remove(item)
+    return tuple(left)

@@ -1,0 +1,205 @@
+"""Weapons, opponents and ammo, as people type them and as we say them back."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webgame.rules.errors import Unreadable, quoted
+from webgame.rules.words import counted, folded, listed, read_name
+
+MAX_DICE = 6
+MAX_TARGETS = 10
+MAX_LINE = 200
+
+COLOURS = {"R": "red", "B": "black"}
+
+_WORD = re.compile(r"[^\s,，、;()\[\]]+")
+_POOL = re.compile(r"[rb]+")
+_TARGETS = re.compile(r"(?:[rb]\d+)+")
+_TIMES = re.compile(r"(\d{1,3})[x×]|[x×](\d{1,3})")
+# Words that are surely a try at a target, so that they are not taken for a name.
+_NEAR_TARGET = re.compile(r"\d+[rb]|\d+[x×*](?:[rb]\d+)?|[rb]\d+[x×*]\d+|[rb]-\d+")
+_WEAPON_EXAMPLE = "Write R for each red die and B for each black one, as in “Pistol: RR .45”."
+_OPPONENT_EXAMPLE = "Write R or B before each number, as in “Gang: B1 B2 R3”."
+
+
+class Target(NamedTuple):
+    number: int
+    colour: str
+
+    def __str__(self) -> str:
+        return f"{self.colour}{self.number}"
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    red: int
+    black: int
+    consumable: bool = False
+    area: bool = False
+    ammo: str = ""
+
+    @property
+    def pool(self) -> str:
+        return "R" * self.red + "B" * self.black
+
+    @property
+    def notation(self) -> str:
+        tags = ("1x" * self.consumable, "A" * self.area, self.ammo)
+        return " ".join(filter(None, (self.pool, *tags)))
+
+    @property
+    def title(self) -> str:
+        return self.name or self.notation
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.notation}" if self.name else self.notation
+
+    def in_words(self) -> str:
+        parts = [pool_words(self.pool)]
+        parts += ["rolled once and then gone"] * self.consumable
+        parts += ["each die strikes every target it can"] * self.area
+        parts += [f"uses one {self.ammo} ammo"] * bool(self.ammo)
+        return f"{self.name or 'Weapon'}: {'; '.join(parts)}."
+
+
+@dataclass(frozen=True)
+class Opponent:
+    name: str
+    targets: tuple[Target, ...]
+
+    @property
+    def notation(self) -> str:
+        return " ".join(map(str, self.targets))
+
+    @property
+    def title(self) -> str:
+        return self.name or self.notation
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.notation}" if self.name else self.notation
+
+    def in_words(self) -> str:
+        targets = listed(f"{COLOURS[colour]} {number}" for number, colour in self.targets)
+        return f"{self.name or 'Opponent'}: {targets}; up to {damage_of(self.targets)} damage."
+
+
+def damage_of(targets: Iterable[Target]) -> int:
+    return sum(target.number for target in targets)
+
+
+def pool_words(pool: str) -> str:
+    """Such as "2 red dice and 1 black die"."""
+    return listed(
+        counted(count, f"{COLOURS[colour]} die", f"{COLOURS[colour]} dice")
+        for colour, count in Counter(pool).items()
+    )
+
+
+def read_weapon(text: str) -> Weapon:
+    name, words = _name_and_words(text, _POOL)
+    pool = ""
+    while words and _POOL.fullmatch(folded(words[0])):
+        pool += folded(words.pop(0))
+    if not pool:
+        raise Unreadable(f"No dice found in {quoted(text.strip())}. {_WEAPON_EXAMPLE}")
+    if len(pool) > MAX_DICE:
+        raise Unreadable(f"A weapon has at most six dice, and this one has {len(pool)}.")
+
+    consumable = area = False
+    ammo = ""
+    for word in words:
+        tag = folded(word).replace("×", "x")
+        if tag in ("1x", "x1", "consumable"):
+            consumable = True
+        elif tag in ("a", "area"):
+            area = True
+        elif _TIMES.fullmatch(tag):
+            raise Unreadable(
+                f"Only 1x exists, not {quoted(word)}. List a weapon twice to carry two."
+            )
+        elif _POOL.fullmatch(tag):
+            raise Unreadable(
+                f"The dice {quoted(word)} come after a tag. Put the dice together, "
+                "and a colon after the name."
+            )
+        elif tag == "ammo":
+            continue
+        elif ammo:
+            raise Unreadable(
+                f"A weapon takes one kind of ammo, not {quoted(ammo)} and {quoted(word)}."
+            )
+        else:
+            ammo = _ammo_name(word)
+    return Weapon(name, pool.count("r"), pool.count("b"), consumable, area, ammo)
+
+
+def read_opponent(text: str) -> Opponent:
+    spelled = re.sub(r"(?i)\b([rb])(?:ed|lack)? *(\d)\b(?!.*[:：])", r"\1\2", text[: MAX_LINE + 1])
+    name, words = _name_and_words(text if len(text) > MAX_LINE else spelled, _TARGETS)
+    targets = []
+    for word in words:
+        if folded(word).isdecimal():
+            raise Unreadable(f"Each number needs a colour. {_OPPONENT_EXAMPLE}")
+        if folded(word) in ("and", "&", "+"):
+            continue
+        if not _TARGETS.fullmatch(folded(word)):
+            raise Unreadable(f"{quoted(word)} is not a target. {_OPPONENT_EXAMPLE}")
+        for colour, number in re.findall(r"([RB])(\d+)", folded(word).upper()):
+            if not 1 <= int(number) <= 6:
+                raise Unreadable(f"{quoted(colour + number)} cannot be struck: a die shows 1 to 6.")
+            targets.append(Target(int(number), colour))
+    if not targets:
+        raise Unreadable(f"No targets found in {quoted(text.strip())}. {_OPPONENT_EXAMPLE}")
+    if len(targets) > MAX_TARGETS:
+        raise Unreadable(f"An opponent has at most ten targets, and this one has {len(targets)}.")
+    return Opponent(name, tuple(sorted(targets)))
+
+
+def read_ammo(text: str) -> list[str]:
+    """Items apart by commas, each with an optional count: `.45 x3, shells`."""
+    items = []
+    for entry in re.split(r"[,，、;]", text):
+        count, names = 1, []
+        for word in _WORD.findall(entry):
+            if times := _TIMES.fullmatch(folded(word)):
+                count = int(times[1] or times[2])
+            elif folded(word) not in ("ammo", ""):
+                names.append(_ammo_name(word))
+        if len(set(names)) > 1:
+            raise Unreadable(
+                f"Ammo is named by one word, not {quoted(entry.strip())}. "
+                "Put commas between items, as in “.45 x3, shells”."
+            )
+        items += names * count
+    return items
+
+
+def _ammo_name(word: str) -> str:
+    name = read_name(folded(word))
+    if not _WORD.fullmatch(name) or ":" in name or name == "none" or folded(name) != name:
+        raise Unreadable(f"{quoted(word)} cannot be the name of ammo.")
+    return name
+
+
+def _name_and_words(text: str, first: re.Pattern[str]) -> tuple[str, list[str]]:
+    """Splits off the name: all before a colon or, without one, before a word like `first`."""
+    if len(text) > MAX_LINE:
+        raise Unreadable(f"That is too long: the limit is {MAX_LINE} characters.")
+    name, colon, rest = text.replace("：", ":").rpartition(":")
+    words = [word for word in _WORD.findall(rest) if folded(word)]
+    if colon:
+        return read_name(name), words
+    start = next((i for i, word in enumerate(words) if first.fullmatch(folded(word))), 0)
+    for index, word in enumerate(map(folded, words[:start])):
+        bare_number = index == start - 1 and first is _TARGETS and word in list("123456")
+        if bare_number or _TARGETS.fullmatch(word) or _NEAR_TARGET.fullmatch(word):
+            example = _OPPONENT_EXAMPLE if first is _TARGETS else _WEAPON_EXAMPLE
+            raise Unreadable(
+                f"{quoted(words[index])} is unclear. If it is part of the name, "
+                f"put a colon after the name. {example}"
+            )
+    return read_name(" ".join(words[:start]).rstrip(" -–—=")), words[start:]

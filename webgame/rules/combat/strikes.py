@@ -1,0 +1,54 @@
+"""Which targets a roll can strike."""
+
+from collections import Counter
+from itertools import product
+
+from webgame.rules.combat.notation import Target, damage_of
+from webgame.rules.dice import Roll
+
+Strike = tuple[Target, ...]
+
+
+def legal_strikes(
+    reds: Roll, blacks: Roll, targets: tuple[Target, ...], *, area: bool, choose: bool
+) -> list[Strike]:
+    """The obvious strike comes first: most targets, most damage, then the harder red ones."""
+    ways = [
+        _ways(number, reds.count(number), blacks.count(number), targets, area)
+        for number in sorted({*reds, *blacks})
+    ]
+    strikes = [strike for parts in product(*ways) if (strike := sum(parts, ()))]
+    strikes.sort(
+        key=lambda s: (len(s), damage_of(s), [t.colour for t in s].count("R")), reverse=True
+    )
+    return strikes if choose else [s for s in strikes if len(s) == len(strikes[0])]
+
+
+def _ways(
+    number: int, red_dice: int, black_dice: int, targets: tuple[Target, ...], area: bool
+) -> list[Strike]:
+    """What the dice that show one number can strike, nothing included."""
+    black, red = Target(number, "B"), Target(number, "R")
+    blacks, reds = targets.count(black), targets.count(red)
+    if area:
+        counts = {(0, 0), (blacks if black_dice else 0, 0), (blacks, reds) if red_dice else (0, 0)}
+    else:
+        counts = {
+            (b, r)
+            for b, r in product(range(blacks + 1), range(reds + 1))
+            if r <= red_dice and b + r <= red_dice + black_dice
+        }
+    return [(black,) * b + (red,) * r for b, r in sorted(counts)]
+
+
+def toggled(strikes: list[Strike], current: Strike, target: Target, *, add: bool) -> Strike | None:
+    """The legal strike nearest to `current` that has more, or fewer, of one target."""
+    now = Counter(current)
+
+    def distance(strike: Strike) -> int:
+        other = Counter(strike)
+        return (now - other).total() + (other - now).total()
+
+    sign = 1 if add else -1
+    changed = (s for s in strikes if sign * (s.count(target) - now[target]) > 0)
+    return min(changed, key=distance, default=None)

@@ -1,0 +1,50 @@
+"""Dice are passed in: the server's, a player's own and a test's all come through here."""
+
+import hmac
+import re
+from collections.abc import Callable
+from itertools import count
+
+from webgame.rules.errors import Unreadable, quoted
+from webgame.rules.words import folded
+
+Roll = tuple[int, ...]
+Source = Callable[[int], int]
+"""Draws a uniform integer from 0 up to, but not including, its argument."""
+
+FACES = range(1, 7)
+MAX_TYPED = 60
+
+_SPAN = 2**64
+_PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
+
+
+def keyed_source(key: bytes, scope: str, seed: str, roll: int) -> Source:
+    """The draws of one roll: always the same, and unknowable without the key.
+
+    This is version 1 of a stored format. Games in progress and past dailies depend on it.
+    """
+    draws = count()
+
+    def draw(bound: int) -> int:
+        while True:
+            message = f"dice 1\n{scope}\n{seed}\n{roll}\n{next(draws)}".encode()
+            number = int.from_bytes(hmac.digest(key, message, "sha256")[:8])
+            if number < _SPAN - _SPAN % bound:  # The remainder above would favour low numbers.
+                return number % bound
+
+    return draw
+
+
+def read_roll(text: str) -> Roll:
+    """Physical dice as people type them: `3 6 4 1`, `3,6,4,1` or `3641`."""
+    if len(text) > MAX_TYPED:
+        raise Unreadable(f"That is too long for a roll: the limit is {MAX_TYPED} characters.")
+    words = re.findall(r"[a-z]+|[^\s,;.+&/-]", folded(text).translate(_PICTURES))
+    faces = [word for word in words if word != "and"]
+    if not faces:
+        raise Unreadable("Roll your dice, and type the number that each one shows.")
+    for face in faces:
+        if face not in list("123456"):
+            raise Unreadable(f"A die shows 1 to 6, not {quoted(face)}.")
+    return tuple(map(int, faces))

@@ -1,0 +1,113 @@
+"""The one interface behind which every game lives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+from webgame.rules.dice import Roll, Source
+from webgame.rules.errors import IllegalMove, quoted
+from webgame.rules.options import Options, Plain
+from webgame.rules.words import counted
+
+HINT = "hint"
+"""The move that asks for a hint."""
+HINTED = "?"
+"""Starts the step that records a hint, which makes it final."""
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Literal["won", "lost"] | None
+    """None where there is nothing to win, as with a free roll."""
+    headline: str
+    detail: Mapping[str, Any]
+    """What an embedding page is told. Its keys are public."""
+    carry: Mapping[str, Plain] = field(default_factory=dict)
+    """What stays with the player, as options for another game."""
+
+
+class State(ABC):
+    """An immutable position. It wants dice, or offers moves, or has a result: exactly one.
+
+    A move is short text with no space or `@`, and does not start with a digit.
+    """
+
+    options: Any
+
+    @property
+    @abstractmethod
+    def dice_wanted(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def moves(self) -> Sequence[str]:
+        """The legal moves, the most obvious first."""
+
+    @property
+    @abstractmethod
+    def result(self) -> Result | None: ...
+
+    @abstractmethod
+    def after_roll(self, roll: Roll) -> Self: ...
+
+    @abstractmethod
+    def after_move(self, step: str) -> Self:
+        """The position after a step that `allows` has passed."""
+
+    @abstractmethod
+    def describe(self, step: str) -> str:
+        """A step from here as an instruction, such as "put the 5 in the top hundreds"."""
+
+    @property
+    def dice_words(self) -> str:
+        """The dice wanted, for a player who rolls their own."""
+        return counted(self.dice_wanted, "die", "dice")
+
+    def deal(self, draw: Source) -> Roll:
+        return tuple(draw(6) + 1 for _ in range(self.dice_wanted))
+
+    def check_roll(self, roll: Roll) -> None:  # noqa: B027
+        """Refuses a physical roll that `deal` would never have dealt."""
+
+    def step_for(self, move: str) -> str:
+        """How a player's move is recorded. Any search happens here, and never in a replay."""
+        if move not in self.moves:
+            raise IllegalMove(f"The move {quoted(move)} is not possible now.")
+        return move
+
+    def allows(self, step: str) -> bool:
+        """Whether a recorded step can follow this position."""
+        return step in self.moves
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Options with a name: a preset, or a way to play on after a game."""
+
+    name: str
+    options: Options
+    note: str = ""
+
+    @classmethod
+    def of(cls, kind: type[Options], name: str, note: str, **options: object) -> Self:
+        return cls(name, kind.read(options), note)
+
+
+def _same_again(state: Any, origin: Any) -> Sequence[Setup]:
+    return [Setup("Play again", origin)]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    id: str
+    name: str
+    purpose: str
+    """Its job in a larger game, such as "Pick a lock"."""
+    pitch: str
+    credit: str
+    options: type[Options]
+    start: Callable[[Any], State]
+    presets: Sequence[Setup]
+    sequels: Callable[[Any, Any], Sequence[Setup]] = _same_again
+    """The ways to play on from a finished state, given the options that the player first chose."""

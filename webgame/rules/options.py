@@ -1,0 +1,236 @@
+"""Options are declared once per game. Flags, queries, forms and files are all read from that."""
+
+import dataclasses
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, ClassVar, Self
+
+from webgame.rules.errors import BadOption, InputError, quoted, suggestion
+from webgame.rules.words import folded, listed, signed
+
+Plain = int | str | list[str]
+"""An option's value as JSON and TOML hold it."""
+
+MAX_TEXT = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option(ABC):
+    """One setting. A default of None is worked out from the others, by `Options.completed`."""
+
+    label: str
+    help: str
+    default: Plain | None
+    widget: ClassVar[str]
+    repeatable: ClassVar[bool] = False
+
+    @abstractmethod
+    def read(self, texts: list[str]) -> Any:
+        """The value meant by one or more pieces of text."""
+
+    def write(self, value: Any) -> Plain:
+        return str(value)
+
+    @property
+    def accepts(self) -> str:
+        """The values that it takes, as briefly as a usage line needs."""
+        return "TEXT"
+
+    @property
+    def default_text(self) -> str:
+        return ", ".join(_texts(self.default))
+
+    def reading(self, value: Any) -> list[str]:
+        """Typed notation, said back in plain words."""
+        return []
+
+
+def _only(texts: list[str]) -> str:
+    if len(set(texts)) > 1:
+        raise BadOption("It takes one value, but was given several.")
+    return texts[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Option):
+    low: int
+    high: int
+    widget = "number"
+
+    @property
+    def accepts(self) -> str:
+        return f"{self.low}..{self.high}"
+
+    def read(self, texts: list[str]) -> int:
+        text = _only(texts)
+        match = re.fullmatch(r"(?:±|\+/?-)? *([+-]?\d{1,9}|-?\d,\d{3})(?:\.0+)?", folded(text))
+        number = int(match[1].replace(",", "")) if match else None
+        if number is None or not self.low <= number <= self.high:
+            raise BadOption(
+                f"It must be a whole number from {signed(self.low)} to {self.high}, "
+                f"not {quoted(text)}."
+            )
+        return number
+
+    def write(self, value: int) -> int:
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Option):
+    choices: Mapping[str, str]
+    """Each value, with its label."""
+    widget = "choice"
+
+    @property
+    def accepts(self) -> str:
+        return "|".join(self.choices)
+
+    def read(self, texts: list[str]) -> str:
+        text = _only(texts)
+        word = folded(text)
+        word = {"true": "yes", "false": "no"}.get(word, word)
+        if word not in self.choices:
+            raise BadOption(f"It must be {listed(self.choices, 'or')}, not {quoted(text)}.")
+        return word
+
+
+@dataclass(frozen=True, kw_only=True)
+class Faces(Option):
+    """A set of die faces, such as `3,5`, or `none`."""
+
+    faces: range
+    widget = "faces"
+
+    def read(self, texts: list[str]) -> tuple[int, ...]:
+        words = set(re.findall(r"[a-z]+|[^\s,;&+]", folded(" ".join(texts)))) - {"none", "and"}
+        if strays := sorted(words - {str(face) for face in self.faces}):
+            raise BadOption(
+                f"It takes numbers from {self.faces[0]} to {self.faces[-1]}, such as 3,5, "
+                f"or none; not {quoted(strays[0])}."
+            )
+        return tuple(sorted(map(int, words)))
+
+    def write(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value)) or "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notation(Option):
+    """One thing in a game's own notation. `str` of it must parse back to the same thing."""
+
+    parse: Callable[[str], Any]
+    describe: Callable[[Any], str]
+    catalogue: tuple[str, ...] = ()
+    widget = "notation"
+
+    def read(self, texts: list[str]) -> Any:
+        return self.parse(_only(texts))
+
+    def reading(self, value: Any) -> list[str]:
+        return [self.describe(value)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Many(Option):
+    """A list, given as repeats or one entry to a line, or `none`."""
+
+    parse: Callable[[str], list[Any]]
+    """Reads a line, which may hold several entries."""
+    most: int
+    describe: Callable[[Any], str] | None = None
+    catalogue: tuple[str, ...] = ()
+    widget = "many"
+    repeatable = True
+
+    def read(self, texts: list[str]) -> tuple[Any, ...]:
+        lines = [line for text in texts for line in text.splitlines()]
+        entries = [
+            e for line in lines if folded(line) not in ("", "none") for e in self.parse(line)
+        ]
+        if len(entries) > self.most:
+            raise BadOption(f"The limit is {self.most}, and there are {len(entries)}.")
+        return tuple(entries)
+
+    def write(self, value: tuple[Any, ...]) -> list[str]:
+        return [str(entry) for entry in value] or ["none"]
+
+    def reading(self, value: tuple[Any, ...]) -> list[str]:
+        return [self.describe(entry) for entry in value] if self.describe else []
+
+
+def declare(option: Option) -> Any:
+    """Makes a field of an `Options` dataclass."""
+    return dataclasses.field(metadata={"option": option})
+
+
+@dataclass(frozen=True)
+class Options:
+    """A full, valid set of options. Subclasses are frozen dataclasses of `declare`d fields."""
+
+    @classmethod
+    @cache
+    def declared(cls) -> Mapping[str, Option]:
+        return {field.name: field.metadata["option"] for field in dataclasses.fields(cls)}
+
+    @classmethod
+    def read(cls, given: Mapping[str, object]) -> Self:
+        """Reads text, numbers or lists of them. What is missing or blank takes its default."""
+        declared = cls.declared()
+        for name in given:
+            if name not in declared:
+                raise BadOption(f"Unknown option {quoted(name)}. {suggestion(name, declared)}")
+        values = {}
+        for name, option in declared.items():
+            try:
+                texts = _texts(given.get(name)) or _texts(option.default)
+                values[name] = option.read(texts) if texts else None
+            except InputError as error:
+                raise BadOption(f"{name}: {error}") from None
+        return cls(**values).completed()
+
+    def completed(self) -> Self:
+        """Fills in the defaults, and checks the limits, that depend on other options."""
+        return self
+
+    def check_playable(self) -> None:
+        """Refuses options that have odds but make no game."""
+
+    @cached_property
+    def plain(self) -> Mapping[str, Plain]:
+        return {name: o.write(getattr(self, name)) for name, o in self.declared().items()}
+
+    @cached_property
+    def brief(self) -> Mapping[str, Plain]:
+        """Only the options that differ from their defaults, for short links."""
+        kept = dict(self.plain)
+        for name in self.plain:
+            without = {key: value for key, value in kept.items() if key != name}
+            try:
+                if self.read(without) == self:
+                    kept = without
+            except BadOption:
+                continue
+        return kept
+
+    def changed(self, **changes: object) -> Self:
+        return self.read({**self.plain, **changes})
+
+
+def _texts(given: object) -> list[str]:
+    """The non-blank texts in a value. An empty list means `none`."""
+    if not isinstance(given, list | tuple | set | frozenset):
+        given = [] if given is None else [given]
+    elif not given:
+        return ["none"]
+    if any(not isinstance(item, str | int | float) for item in given):
+        raise BadOption("It must be text or a number, or a list of them.")
+    if any(isinstance(item, int) and abs(item) > 10**18 for item in given):
+        raise BadOption("That number is far too large.")
+    texts = [str(item) for item in given]
+    if sum(map(len, texts)) > MAX_TEXT:
+        raise BadOption(f"It is too long: the limit is {MAX_TEXT} characters.")
+    return [text for text in texts if text.strip()]

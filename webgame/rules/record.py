@@ -1,0 +1,151 @@
+"""A game in progress is a record, and its state is that record replayed.
+
+As text, version 1 is `1 GAME OPTIONS STEP...`. The options are a full query string, and a step
+is a roll (its faces as dealt) or a move. So a record replays anywhere, with no key or search.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+from urllib.parse import parse_qs, quote_plus
+
+from webgame.rules.dice import Roll, Source
+from webgame.rules.errors import IllegalMove, Unreadable, quoted
+from webgame.rules.game import HINTED, Game, Result, State
+from webgame.rules.options import Options
+from webgame.rules.registry import find_game
+
+VERSION = "1"
+MAX_LENGTH = 6000
+MAX_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Record:
+    game: Game
+    state: State
+    text: str
+    previous: "Record | None" = None
+    step: str = ""
+    """What led here from `previous`."""
+    rolls: int = 0
+    hints: int = 0
+
+    @staticmethod
+    def begin(game: Game, options: Options) -> "Record":
+        options.check_playable()
+        return _replay(f"{VERSION} {game.id} {options_text(options)}")
+
+    @staticmethod
+    def read(text: str) -> "Record":
+        if len(text) > MAX_LENGTH or text.count(" ") > MAX_STEPS + 2:
+            raise Unreadable("This record is longer than any game.")
+        if text.count(" ") < 2:
+            raise Unreadable("This is not the record of a game.")
+        if not text.startswith(f"{VERSION} "):
+            raise Unreadable("This record is in a format that this server does not know.")
+        return _replay(text)
+
+    @property
+    def options(self) -> Options:
+        options: Options = self.state.options
+        return options
+
+    @property
+    def result(self) -> Result | None:
+        return self.state.result
+
+    @property
+    def status(self) -> Literal["playing", "won", "lost"]:
+        return (self.result and self.result.outcome) or "playing"
+
+    @property
+    def just_rolled(self) -> bool:
+        return self.step[:1].isdigit()
+
+    @property
+    def can_undo(self) -> bool:
+        final = self.just_rolled or self.step.startswith(HINTED) or self.result
+        return self.previous is not None and not final
+
+    def history(self) -> Iterator["Record"]:
+        """The record as it stood at the start and after each step."""
+        if self.previous:
+            yield from self.previous.history()
+        yield self
+
+    def move(self, move: str) -> "Record":
+        self._check_unfinished()
+        return self._then(self.state.step_for(move))
+
+    def roll(self, source: Source) -> "Record":
+        self._check_dice_wanted()
+        return self._then(_roll_step(self.state.deal(source)))
+
+    def enter_roll(self, roll: Roll) -> "Record":
+        """Takes a roll of physical dice."""
+        self._check_dice_wanted()
+        rolled = self._then(_roll_step(roll))
+        self.state.check_roll(roll)
+        return rolled
+
+    def undo(self) -> "Record":
+        if not (self.previous and self.can_undo):
+            raise IllegalMove("There is nothing to undo: rolls, hints and endings are final.")
+        return self.previous
+
+    def _check_unfinished(self) -> None:
+        if self.result:
+            raise IllegalMove("This game is over.")
+
+    def _check_dice_wanted(self) -> None:
+        self._check_unfinished()
+        if not self.state.dice_wanted:
+            raise IllegalMove("Make your move before you roll again.")
+
+    def _then(self, step: str) -> "Record":
+        return _replay(f"{self.text} {step}")
+
+
+def _roll_step(roll: Roll) -> str:
+    return "".join(map(str, roll))
+
+
+@lru_cache(maxsize=1024)
+def options_text(options: Options) -> str:
+    """Every option, as a query string that escapes only what it must, to keep cookies small."""
+    return "&".join(
+        f"{name}={re.sub(r'[%&+ ]', lambda char: quote_plus(char[0]), str(entry))}"
+        for name, value in options.plain.items()
+        for entry in (value if isinstance(value, list) else [value])
+    )
+
+
+@lru_cache(maxsize=1024)
+def read_options(game: Game, text: str) -> Options:
+    return game.options.read(parse_qs(text))
+
+
+@lru_cache(maxsize=8192)
+def _replay(text: str) -> Record:
+    """Each record extends a shorter one, so with the cache a move costs one step of replay."""
+    if text.count(" ") == 2:
+        _, game_id, options = text.split(" ")
+        game = find_game(game_id)
+        return Record(game, game.start(read_options(game, options)), text)
+
+    start, _, step = text.rpartition(" ")
+    before = _replay(start)
+    state, rolled = before.state, bool(re.fullmatch("[1-6]+", step))
+    if rolled and state.dice_wanted:
+        if len(step) != state.dice_wanted:
+            raise IllegalMove(f"This roll takes {state.dice_words}, and you gave {len(step)}.")
+        state = state.after_roll(tuple(map(int, step)))
+    elif state.moves and state.allows(step):
+        state = state.after_move(step)
+    else:
+        raise IllegalMove(f"The step {quoted(step)} is not possible at that point of the game.")
+    hints = before.hints + step.startswith(HINTED)
+    return Record(before.game, state, text, before, step, before.rolls + rolled, hints)

@@ -1,0 +1,118 @@
+"""A player's place at a game: the record, and what it takes to continue it safely."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from webgame.rules.dice import keyed_source, read_roll
+from webgame.rules.errors import IllegalMove, Unreadable, quoted
+from webgame.rules.game import HINT
+from webgame.rules.record import Record
+
+ROLL = "roll"
+DRAFT = "~"
+"""Starts a tap that only selects, such as the first number of a sum."""
+MAX_TAP = 300
+
+
+@dataclass(frozen=True, slots=True)
+class House:
+    """The terms on which a game is played. The server sets them, never the player."""
+
+    dice_key: bytes
+    scope: str
+    """Keeps solo dice apart from ranked ones, so that no save or link can preview those."""
+    own_dice: bool = False
+    hints: int | None = None
+    """How many hints may be taken, if there is a limit."""
+
+    def allows_hint(self, record: Record) -> bool:
+        return self.hints is None or record.hints < self.hints
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    record: Record
+    seed: str
+    """Picks the dice, together with the house's key. It tells nothing on its own."""
+    revision: int = 0
+    """Rises with every change, undo included, so that a stale form can be told."""
+    draft: str = ""
+    """The start of a move, then optionally `@` and the piece in hand. It is never recorded."""
+
+    @property
+    def stamp(self) -> str:
+        """What a form sends back to show which position it was drawn from."""
+        return f"{self.seed}.{self.revision}"
+
+    @property
+    def aim(self) -> str:
+        return self.draft.partition("@")[0]
+
+    @property
+    def piece(self) -> int | None:
+        held = self.draft.partition("@")[2]
+        return int(held) if held else None
+
+    def tap(self, value: str, house: House, typed: str = "") -> "Seat":
+        """Acts on a move button: a draft, a move, `roll`, or a move and then `roll`.
+
+        `typed` is the panel's text field: the faces of physical dice, or the rest of a move
+        that ends in `=`.
+        """
+        if len(value) + len(typed) > MAX_TAP:
+            raise IllegalMove(f"That is too long: the limit is {MAX_TAP} characters.")
+        if value.startswith(DRAFT):
+            return self._next(self.record, self._checked_draft(value.removeprefix(DRAFT)))
+        if value == ROLL:
+            return self._roll(house, typed)
+        move = value.removesuffix(f" {ROLL}")
+        if move == HINT and not house.allows_hint(self.record):
+            raise IllegalMove("You have no hint to use here.")
+        seat = self._next(self.record.move(move + typed if move.endswith("=") else move))
+        if move != value and not house.own_dice and seat.can_roll:
+            return seat._roll(house, "")
+        return seat
+
+    def undo(self) -> "Seat":
+        return self._next(self.record.undo())
+
+    def moved_to(self, record: Record) -> "Seat":
+        """The same player at a new game. Its seed is derived, so asking twice deals alike."""
+        return Seat(record, sha256(self.seed.encode()).hexdigest()[:16], self.revision + 1)
+
+    @property
+    def can_roll(self) -> bool:
+        result = self.record.result
+        return result.outcome is None if result else self.record.state.dice_wanted > 0
+
+    def dump(self) -> list[str | int]:
+        return [self.record.text, self.seed, self.revision, self.draft]
+
+    @staticmethod
+    def load(stored: object) -> "Seat":
+        match stored:
+            case [str(text), str(seed), int(revision), str(draft)]:
+                seat = Seat(Record.read(text), seed, revision)
+                return Seat(seat.record, seed, revision, draft and seat._checked_draft(draft))
+        raise Unreadable("This is not a saved game.")
+
+    def _next(self, record: Record, draft: str = "") -> "Seat":
+        return Seat(record, self.seed, self.revision + 1, draft)
+
+    def _roll(self, house: House, typed: str) -> "Seat":
+        seat, record = self, self.record
+        if record.result and self.can_roll:
+            # With nothing to win, play never ends. A record for each roll keeps records short.
+            record = Record.begin(record.game, record.options.changed(**record.result.carry))
+            seat = self.moved_to(record)
+        if house.own_dice:
+            return seat._next(record.enter_roll(read_roll(typed)))
+        source = keyed_source(house.dice_key, house.scope, seat.seed, record.rolls)
+        return seat._next(record.roll(source))
+
+    def _checked_draft(self, draft: str) -> str:
+        aim, _, piece = draft.partition("@")
+        begins_move = any(move.startswith(aim) for move in self.record.state.moves)
+        if not begins_move or piece not in ("", *"0123456789"):
+            raise IllegalMove(f"The choice {quoted(draft)} is not possible now.")
+        return draft

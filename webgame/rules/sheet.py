@@ -1,0 +1,73 @@
+"""A character sheet: what a player brings to a game, and takes away from it.
+
+It is declared as options are, so it is read, checked and put in a form the same way. A field
+that shares its name with a game's option supplies that option.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from webgame.rules.combat.fight import AMMO, WEAPONS, usual_ammo
+from webgame.rules.combat.notation import Weapon
+from webgame.rules.errors import BadOption
+from webgame.rules.game import Game, Result
+from webgame.rules.lockpick import SKILL
+from webgame.rules.mutantor import MUTATIONS, Mutations
+from webgame.rules.options import Many, Number, Options, declare
+from webgame.rules.words import read_name
+
+
+@dataclass(frozen=True)
+class Sheet(Options):
+    hp: int = declare(
+        Number(label="Hit points", help="At 0 the character is down.", default=10, low=0, high=99)
+    )
+    max_hp: int = declare(
+        Number(
+            label="Most hit points",
+            help="If left out: the same as hit points.",
+            default=None,
+            low=1,
+            high=99,
+        )
+    )
+    skill: int = declare(SKILL)
+    science: int = declare(
+        Number(
+            label="Science skill",
+            help="Each level gives a hint in a problem.",
+            default=0,
+            low=0,
+            high=10,
+        )
+    )
+    weapon: tuple[Weapon, ...] = declare(replace(WEAPONS, default=[]))
+    ammo: tuple[str, ...] = declare(AMMO)
+    items: tuple[str, ...] = declare(
+        Many(
+            label="Items",
+            help="Up to 12.",
+            default=[],
+            parse=lambda line: [read_name(line)],
+            most=12,
+        )
+    )
+    mutations: Mutations = declare(MUTATIONS)
+
+    def completed(self) -> Self:
+        max_hp = max(1, self.hp) if self.max_hp is None else self.max_hp
+        if self.hp > max_hp:
+            raise BadOption(f"hp: It cannot be above max_hp, which is {max_hp}.")
+        return replace(
+            self, max_hp=max_hp, ammo=usual_ammo(self.weapon) if self.ammo is None else self.ammo
+        )
+
+    def options_for(self, game: Game, challenge: Mapping[str, object]) -> Options:
+        """A challenge's options, with the sheet supplying what belongs to the character."""
+        own = {name: value for name, value in self.plain.items() if name in game.options.declared()}
+        return game.options.read({**challenge, **own})
+
+    def after(self, result: Result) -> Self:
+        """With a game's wounds, spent gear and mutations."""
+        return self.changed(**{k: v for k, v in result.carry.items() if k in self.declared()})

@@ -1,0 +1,48 @@
+"""23: combine the dice with + − × ÷ to make a target."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from webgame.rules.game import Game, Setup
+from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
+from webgame.rules.twentythree.puzzle import Puzzle
+
+PRIMES = [n for n in range(2, 1000) if all(n % divisor for divisor in range(2, min(n, 32)))]
+
+
+def _sequels(puzzle: Puzzle, origin: PuzzleOptions) -> Sequence[Setup]:
+    """A win at a prime leads up the ladder, for as long as some roll can make the next one."""
+    options = puzzle.options
+    sequels = [Setup("Play again", options)]
+    if puzzle.answer and options.target in PRIMES[:-1]:
+        rung = replace(options, target=PRIMES[PRIMES.index(options.target) + 1])
+        if solvable_rolls(rung.dice, rung.goal):
+            sequels.insert(0, Setup(f"Climb to {rung.target}", rung, "the next prime"))
+    if options != origin:
+        sequels.append(Setup(f"Back to {origin.target}", origin))
+    return sequels
+
+
+_preset = partial(Setup.of, PuzzleOptions)
+
+GAME = Game(
+    id="23",
+    name="23",
+    purpose="Solve a problem",
+    pitch="Four dice, four signs, one stubborn number. Use every die to make exactly 23.",
+    credit=(
+        "From Reiner Knizia's Dice Games Properly Explained (Blue Terrier Press, 2010, p. 23), "
+        "as retold by Alx Dark."
+    ),
+    options=PuzzleOptions,
+    start=Puzzle,
+    presets=(
+        _preset("Classic", "Make 23; every roll can be solved"),
+        _preset("Prime ladder", "Start at 7, and climb a prime with each win", target=7),
+        _preset("Call the bluff", "Some rolls have no solution: spot them", unsolvable="reroll"),
+        _preset("Warm-up", "Make 11 from any of the dice", target=11, use="any", fractions="no"),
+        _preset("Five dice", "Make 101", target=101, dice=5),
+    ),
+    sequels=_sequels,
+)

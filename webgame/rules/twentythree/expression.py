@@ -1,0 +1,87 @@
+"""Exact arithmetic on a tree of numbers and the four signs."""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+"""Each sign as it is typed and as it is printed."""
+
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+
+
+@dataclass(frozen=True)
+class Leaf:
+    number: int
+
+    @property
+    def value(self) -> Fraction:
+        return Fraction(self.number)
+
+    def __str__(self) -> str:
+        return str(self.number)
+
+
+@dataclass(frozen=True)
+class Step:
+    left: "Expression"
+    sign: str
+    right: "Expression"
+
+    @cached_property
+    def value(self) -> Fraction:
+        """Raises ZeroDivisionError for a step that has none."""
+        value: Fraction = _OPERATIONS[self.sign](self.left.value, self.right.value)
+        return value
+
+    def __str__(self) -> str:
+        """With no more brackets than it needs."""
+        left, right = str(self.left), str(self.right)
+        if _binding(self.left) < _binding(self):
+            left = f"({left})"
+        if _binding(self.right) < _binding(self) + (self.sign in "-/"):
+            right = f"({right})"
+        return f"{left} {self.sign} {right}"
+
+
+Expression = Leaf | Step
+
+
+def _binding(expression: Expression) -> int:
+    if isinstance(expression, Leaf):
+        return 3
+    return 2 if expression.sign in "*/" else 1
+
+
+def numbers_in(expression: Expression) -> list[int]:
+    if isinstance(expression, Leaf):
+        return [expression.number]
+    return numbers_in(expression.left) + numbers_in(expression.right)
+
+
+def steps_in(expression: Expression) -> Iterator[Step]:
+    """In an order in which they can be worked out."""
+    if isinstance(expression, Step):
+        yield from steps_in(expression.left)
+        yield from steps_in(expression.right)
+        yield expression
+
+
+def pretty(expression: Expression) -> str:
+    return str(expression).translate(str.maketrans(SIGNS))
+
+
+def essence(expression: Expression) -> str:
+    """The same text for expressions that differ only in the order of terms or factors."""
+    if isinstance(expression, Leaf):
+        return str(expression)
+    plus, minus = "+-" if expression.sign in "+-" else "*/"
+
+    def terms(part: Expression, inverted: bool) -> list[str]:
+        if isinstance(part, Step) and part.sign in (plus, minus):
+            return terms(part.left, inverted) + terms(part.right, inverted != (part.sign == minus))
+        return [(minus if inverted and essence(part) + minus != "1/" else plus) + essence(part)]
+
+    return f"({''.join(sorted(terms(expression, False)))})"

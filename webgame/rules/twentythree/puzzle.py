@@ -1,0 +1,224 @@
+"""The positions of 23."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+from typing import Self
+
+from webgame.rules.dice import Roll, Source
+from webgame.rules.errors import InputError, TryAgain
+from webgame.rules.game import HINT, HINTED, Result, State
+from webgame.rules.twentythree.answers import check_step, judge
+from webgame.rules.twentythree.expression import (
+    SIGNS,
+    Expression,
+    Leaf,
+    Step,
+    essence,
+    pretty,
+    steps_in,
+)
+from webgame.rules.twentythree.grades import grade
+from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
+from webgame.rules.twentythree.search import can_make, simplest, solutions
+from webgame.rules.words import listed, signed
+
+SLOTS = "abcde"
+GIVE_UP = "giveup"
+NO_SOLUTION = "none"
+_RIGHT_CALL, _WRONG_CALL = "none:right", "none:wrong"
+_JOIN = re.compile(r"([a-e])([-+*/])([a-e])")
+
+
+@dataclass(frozen=True)
+class Puzzle(State):
+    """Moves: `a*b` joins two tiles into the second one's slot, and `=3*6+4+1` answers outright.
+
+    A hint is recorded as all the joins that stand after it (`?a*b,b+c`), and a call of
+    No solution with its verdict, so that a replay has nothing to search for.
+    """
+
+    options: PuzzleOptions
+    dice: Roll = ()
+    joins: tuple[str, ...] = ()
+    hints: int = 0
+    hinted: str = ""
+    """What the last step was, if a hint: `next`, `back` (it undid a dead end) or `hopeless`."""
+    called: bool = False
+    """Whether No solution has been called rightly."""
+    answer: Expression | None = None
+    defeat: str = ""
+
+    @cached_property
+    def tiles(self) -> dict[str, Expression]:
+        """The numbers on the table, by slot."""
+        tiles: dict[str, Expression] = {SLOTS[i]: Leaf(face) for i, face in enumerate(self.dice)}
+        for left, sign, right in map(tuple, self.joins):
+            tiles[right] = Step(tiles.pop(left), sign, tiles[right])
+        return tiles
+
+    @property
+    def may_be_unsolvable(self) -> bool:
+        return self.options.unsolvable != "skip" and not self.called
+
+    @property
+    def dice_wanted(self) -> int:
+        return 0 if self.dice else self.options.dice
+
+    @cached_property
+    def moves(self) -> list[str]:
+        if not self.dice or self.result:
+            return []
+        moves = [_answer_step(tile) for tile in self.tiles.values() if self.wins(tile)][:1]
+        for left, right in permutations(self.tiles, 2):
+            moves += [left + sign + right for sign in "+-*"]
+            moves += [f"{left}/{right}"] * self._can_join(f"{left}/{right}")
+        moves += [HINT] * self._can_hint()
+        return moves + [NO_SOLUTION] * self.may_be_unsolvable + [GIVE_UP]
+
+    @cached_property
+    def result(self) -> Result | None:
+        detail = {"dice": list(self.dice), "hints": self.hints}
+        if self.answer:
+            return Result("won", f"{self.options.target}!", detail | {"answer": str(self.answer)})
+        return Result("lost", self.defeat, detail) if self.defeat else None
+
+    @property
+    def grade(self) -> str | None:
+        return grade(self.dice, self.options.goal)
+
+    def other_solutions(self, most: int) -> list[Expression]:
+        """Simple solutions of the roll, apart from the player's own."""
+        own = self.answer and essence(self.answer)
+        found = solutions(tuple(sorted(self.dice)), self.options.goal, most + 1)
+        return [solution for solution in found if essence(solution) != own][:most]
+
+    def deal(self, draw: Source) -> Roll:
+        if self.may_be_unsolvable:
+            return super().deal(draw)
+        rolls = solvable_rolls(self.options.dice, self.options.goal)
+        return rolls[draw(len(rolls))]
+
+    def check_roll(self, roll: Roll) -> None:
+        if not self.may_be_unsolvable and not can_make(roll, self.options.goal):
+            raise TryAgain(f"{listed(roll)} cannot make {self.options.target}. Roll again.")
+
+    def step_for(self, move: str) -> str:
+        if self.dice and move.startswith("="):
+            return _answer_step(judge(move[1:], self.dice, self.options))
+        if step := self._step(move):
+            check_step(step, self.options)
+        move = super().step_for(move)
+        if move == NO_SOLUTION:
+            return _WRONG_CALL if can_make(self.dice, self.options.goal) else _RIGHT_CALL
+        return HINTED + self._hint() if move == HINT else move
+
+    def allows(self, step: str) -> bool:
+        if step.startswith("="):
+            with suppress(InputError):
+                return bool(judge(step[1:], self.dice, self.options))
+            return False
+        if step.startswith(HINTED):
+            puzzle = replace(self, joins=())
+            for part in _parts(step):
+                if (
+                    puzzle.result
+                    or not (_JOIN.fullmatch(part) or part[:1] == "=")
+                    or not puzzle.allows(part)
+                ):
+                    return False
+                puzzle = puzzle.after_move(part)
+            return self._can_hint()
+        if step in (_RIGHT_CALL, _WRONG_CALL):
+            return self.may_be_unsolvable
+        return step == GIVE_UP or self._can_join(step)
+
+    def after_roll(self, roll: Roll) -> Self:
+        return replace(self, dice=roll)
+
+    def after_move(self, step: str) -> Self:
+        puzzle = replace(self, hinted="")
+        if step.startswith("="):
+            return replace(puzzle, answer=judge(step[1:], self.dice, self.options))
+        if step.startswith(HINTED):
+            puzzle = replace(puzzle, joins=(), hints=self.hints + 1)
+            for part in _parts(step):
+                puzzle = puzzle.after_move(part)
+            onward = puzzle.joins[:-1] == self.joins
+            return replace(
+                puzzle, hinted="hopeless" if step == HINTED else "next" if onward else "back"
+            )
+        if step == _RIGHT_CALL and self.options.unsolvable == "reroll":
+            return replace(puzzle, dice=(), joins=(), called=True)
+        if step == _RIGHT_CALL:
+            return replace(puzzle, called=True, defeat="The dice's fault")
+        if step in (_WRONG_CALL, GIVE_UP):
+            return replace(puzzle, defeat="Stumped" if step == GIVE_UP else "It could be done")
+        puzzle = replace(puzzle, joins=(*self.joins, step))
+        made = puzzle.tiles[step[2]]
+        return replace(puzzle, answer=made) if puzzle.wins(made) else puzzle
+
+    def describe(self, step: str) -> str:
+        if made := self._step(step):
+            return f"make {self.working(made)} = {signed(made.value)}"
+        if step.startswith("="):
+            return f"answer {pretty(judge(step[1:], self.dice, self.options))}"
+        if step.startswith((HINTED, HINT)):
+            return "take a hint"
+        return "give up" if step == GIVE_UP else "call No solution"
+
+    @staticmethod
+    def working(step: Step) -> str:
+        """One step with its two sides worked out, such as "18 + 4"."""
+        left, right = (
+            f"({signed(v)})" if v < 0 or v.denominator > 1 else str(v)
+            for v in (step.left.value, step.right.value)
+        )
+        return f"{left} {SIGNS[step.sign]} {right}"
+
+    def wins(self, tile: Expression) -> bool:
+        """Whether a tile is a right answer as it stands."""
+        complete = self.options.use == "any" or len(self.tiles) == 1
+        return complete and tile.value == self.options.target
+
+    def _step(self, move: str) -> Step | None:
+        join = _JOIN.fullmatch(move)
+        if join and join[1] != join[3] and join[1] in self.tiles and join[3] in self.tiles:
+            return Step(self.tiles[join[1]], join[2], self.tiles[join[3]])
+        return None
+
+    def _can_join(self, move: str) -> bool:
+        if step := self._step(move):
+            with suppress(TryAgain):
+                check_step(step, self.options)
+                return True
+        return False
+
+    def _can_hint(self) -> bool:
+        """Only a roll with no solution could use up this many; the cap bounds its record."""
+        return self.hinted != "hopeless" and self.hints < 2 * self.options.dice
+
+    def _hint(self) -> str:
+        """Keeps as many of the player's joins as can still win, and adds the next."""
+        for kept in reversed(range(len(self.joins) + 1)):
+            tiles = replace(self, joins=self.joins[:kept]).tiles
+            solution = simplest(list(tiles.values()), self.options.goal)
+            if solution is None:
+                continue
+            slots = {id(tile): slot for slot, tile in tiles.items()}
+            for step in steps_in(solution):
+                if id(step.left) in slots and id(step.right) in slots:
+                    join = slots[id(step.left)] + step.sign + slots[id(step.right)]
+                    return ",".join((*self.joins[:kept], join))
+            return _answer_step(solution)
+        return ""
+
+
+def _answer_step(answer: Expression) -> str:
+    return "=" + str(answer).replace(" ", "")
+
+
+def _parts(hint: str) -> list[str]:
+    return hint[1:].split(",") if hint != HINTED else []

@@ -1,0 +1,44 @@
+"""Small pieces of English and of typed text that every game shares."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from webgame.rules.errors import Unreadable, quoted
+
+NAME_BYTES = 40
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("−–—‐‑‒➖", "-") | dict.fromkeys("\u200b\u200e\u200f\u2060\ufe0f\ufeff")
+)
+
+
+def folded(text: str) -> str:
+    """Typed text without its differences of case, width, dash and invisible marks."""
+    lower = unicodedata.normalize("NFKC", text).lower().translate(_PLAIN)
+    return unicodedata.normalize("NFKC", lower).strip()
+
+
+def read_name(text: str) -> str:
+    """A name as it will be kept and shown: on one line, printable and short."""
+    name = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+        raise Unreadable(f"The name {quoted(name)} holds a character that cannot be shown.")
+    if len(name.encode()) > NAME_BYTES:
+        raise Unreadable(f"The name {quoted(name)} is too long: the limit is {NAME_BYTES} bytes.")
+    return name
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """Such as "3, 4 and 6"."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Such as "1 die" or "2 dice"."""
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def signed(number: object) -> str:
+    """A number with a true minus sign."""
+    return str(number).replace("-", "−")
