@@ -1,0 +1,3 @@
+"""The database: one SQLAlchemy Core code path for SQLite and PostgreSQL."""
+
+__all__: list[str] = []

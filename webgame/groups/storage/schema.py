@@ -1,0 +1,97 @@
+"""The tables as they are today. A change here needs a migration, which a test checks.
+
+Columns hold only text, integers and booleans, and no key comes from a sequence, so that a
+snapshot moves between engines unchanged. Times are Unix seconds, and days are date ordinals.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+REVISION = "0001"
+PREFIX = "webgame_"
+"""Starts the name of each of our tables, so that a database can be shared with others."""
+VERSION_TABLE = f"{PREFIX}schema"
+
+metadata = MetaData()
+
+
+def _required(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _part_of(table: Table, name: str, **flags: Any) -> Column[str]:
+    flags.setdefault("nullable", False)
+    return Column(name, Text, ForeignKey(table.c.id, ondelete="CASCADE"), **flags)
+
+
+groups = Table(
+    f"{PREFIX}groups",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *_required(Text, "name", "zone", "nonce"),
+    *_required(BigInteger, "created", "version"),
+)
+
+members = Table(
+    f"{PREFIX}members",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _part_of(groups, "group_id"),
+    *_required(Text, "nickname", "nonce", "sheet_json"),
+    *_required(Boolean, "master"),
+    *_required(BigInteger, "joined", "wins", "played", "lost"),
+    Index(f"{PREFIX}members_by_group", "group_id"),
+)
+
+challenges = Table(
+    f"{PREFIX}challenges",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _part_of(groups, "group_id"),
+    *_required(Text, "title", "game_id", "options_json"),
+    *_required(Boolean, "same_dice"),
+    *_required(BigInteger, "number", "sent"),
+    Index(f"{PREFIX}challenges_by_group", "group_id", "number", unique=True),
+)
+
+attempts = Table(
+    f"{PREFIX}attempts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _part_of(groups, "group_id"),
+    _part_of(members, "member_id"),
+    _part_of(challenges, "challenge_id", nullable=True),
+    Column("day", Integer),
+    *_required(Text, "game_id", "seed", "stage", "record", "draft", "sheet_json", "headline"),
+    *_required(BigInteger, "number", "revision", "changed"),
+    Column("outcome", Text),
+    Column("lost", BigInteger),
+    Index(f"{PREFIX}attempts_by_day", "group_id", "day"),
+    Index(f"{PREFIX}attempts_by_stage", "group_id", "stage", "day"),
+    Index(f"{PREFIX}attempts_by_member", "member_id"),
+    Index(f"{PREFIX}attempts_by_challenge", "challenge_id"),
+)
+
+lines = Table(
+    f"{PREFIX}lines",
+    metadata,
+    _part_of(groups, "group_id", primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    _part_of(members, "member_id"),
+    *_required(Text, "text", "tone"),
+    *_required(BigInteger, "at"),
+    Column("attempt_id", Text, ForeignKey(attempts.c.id, ondelete="SET NULL")),
+    Index(f"{PREFIX}lines_by_member", "member_id"),
+    Index(f"{PREFIX}lines_by_attempt", "attempt_id"),
+)
