@@ -1,1 +1,40 @@
-"""Exact odds."""
+"""Exact odds under best play. `figures` and `solve` are public; the rest is private."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import islice
+
+from webgame.odds.registry import analysis_of
+from webgame.rules.registry import find_game
+from webgame.rules.twentythree.expression import Leaf
+from webgame.rules.twentythree.options import PuzzleOptions, read_hand
+from webgame.rules.twentythree.search import simplest
+
+__all__ = ["figures", "solve"]
+
+
+def figures(game: str | int, /, **options: object) -> dict[str, Fraction]:
+    """A game's figures, each under the play that is best for it.
+
+    >>> figures("lockpick", tolerance=10)
+    {'success': Fraction(155, 324)}
+
+    Raises a `ValueError` for bad options, or for a fight too large to solve.
+    """
+    found = find_game(game)
+    analysis, read = analysis_of(found), found.options.read(options)
+    analysis.admit(read)
+    return analysis.figures(read)
+
+
+def solve(numbers: Iterable[int] | str, **options: object) -> str | None:
+    """A simple way to make the target from 3 to 5 numbers, or None. Takes the options of 23.
+
+    >>> solve([3, 3, 8, 8], target=24)
+    '8 / (3 - 8 / 3)'
+    """
+    listed = isinstance(numbers, Iterable) and not isinstance(numbers, str)
+    words = [str(number) for number in islice(numbers, 6)] if listed else [str(numbers)]
+    hand = read_hand(" ".join(words))
+    solution = simplest([Leaf(number) for number in hand], PuzzleOptions.read(options).goal)
+    return None if solution is None else str(solution)

@@ -12,11 +12,29 @@ class Worth(NamedTuple):
     tiebreak: Fraction = Fraction(0)
 
 
+class Measure(NamedTuple):
+    """What a meter, a figure or a chart's axis shows."""
+
+    label: str
+    is_chance: bool = True
+    sign: int = 1
+    """1 if the player wants more of it, and -1 if less."""
+
+
 class Solver(ABC):
-    """Built once for a set of options, and then quick to ask about any state of that game."""
+    """Built once for a set of options, and then quick to ask about any state of that game.
+
+    It is built in the worker and pickled to the web process, so it holds only its tables.
+    """
+
+    measure = Measure("Chance to win")
 
     @abstractmethod
     def __init__(self, options: Any) -> None: ...
 
     @abstractmethod
     def worth(self, state: Any) -> Worth: ...
+
+    def reading(self, state: Any) -> Fraction:
+        """The meter's value, in `measure`."""
+        return self.worth(state).chance

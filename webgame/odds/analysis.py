@@ -1,0 +1,53 @@
+"""All that the odds package knows about one game."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, Self
+
+from webgame.odds.solver import Measure, Solver
+from webgame.rules.game import Game, State
+
+
+def _always(options: Any) -> bool:
+    return True
+
+
+def _admit_all(options: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """Each function takes the game's options. Those that search are pickled to the worker."""
+
+    measures: Mapping[str, Measure]
+    """What each figure means, by name."""
+    figures: Callable[[Any], dict[str, Fraction]]
+    chance: Callable[[Any], Fraction]
+    """The chance that best play wins a game as it is dealt."""
+    solver: type[Solver] | None
+    winnable: Callable[[Any], bool] = _always
+    """False where there is nothing to win, and so nothing to coach."""
+    admit: Callable[[Any], None] = _admit_all
+    """Raises `TooHeavy`, with no search, for options that would take too long."""
+
+    @classmethod
+    def of_solver(cls, game: Game, solver: type[Solver]) -> Self:
+        """What follows from a solver alone."""
+        chance = partial(_opening_chance, game.start, solver)
+        return cls(
+            measures={"success": Measure("Chance to win")},
+            figures=partial(_success, chance),
+            chance=chance,
+            solver=solver,
+        )
+
+
+def _opening_chance(start: Callable[[Any], State], solver: type[Solver], options: Any) -> Fraction:
+    return solver(options).worth(start(options)).chance
+
+
+def _success(chance: Callable[[Any], Fraction], options: Any) -> dict[str, Fraction]:
+    return {"success": chance(options)}

@@ -1,0 +1,79 @@
+"""Advice and reviews, written once for any solver."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from webgame.odds.solver import Measure, Solver
+from webgame.rules.errors import IllegalMove
+from webgame.rules.game import State
+from webgame.rules.record import Record
+
+
+class Advice(NamedTuple):
+    move: str
+    reading: Fraction
+    """What the meter shows after the move."""
+
+
+class Point(NamedTuple):
+    reading: Fraction
+    cause: Literal["start", "roll", "move"]
+
+
+class Slip(NamedTuple):
+    before: Record
+    played: str
+    better: str
+    cost: Fraction
+    """Always above 0: the chance lost, or the mean damage added."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """Luck and choices are changes in the reading: times `measure.sign`, above 0 is good."""
+
+    measure: Measure
+    points: tuple[Point, ...]
+    """One for each entry of the record's history."""
+    luck: Fraction
+    choices: Fraction
+    decisions: int
+    """How often the moves on offer differed in their readings."""
+    best_decisions: int
+    costliest: Slip | None
+
+
+def best_move(solver: Solver, state: State) -> Advice:
+    """Of equally good moves, the earliest, which is the most obvious."""
+    best = solver.worth(state)
+    for move in state.moves:
+        after = state.after_move(move)
+        if solver.worth(after) == best:
+            return Advice(move, solver.reading(after))
+    raise IllegalMove("There is no move to choose now.")
+
+
+def review(solver: Solver, record: Record) -> Review:
+    """Splits a game, finished or not, into the changes at rolls and the changes at moves."""
+    history = list(record.history())
+    points = [Point(solver.reading(history[0].state), "start")]
+    luck = choices = Fraction(0)
+    decisions = 0
+    slips = []
+    for before, after in pairwise(history):
+        was, now = points[-1].reading, solver.reading(after.state)
+        points.append(Point(now, "roll" if after.just_rolled else "move"))
+        if after.just_rolled:
+            luck += now - was
+            continue
+        choices += now - was
+        state = before.state
+        decisions += any(solver.reading(state.after_move(move)) != was for move in state.moves)
+        if now != was:
+            slips.append(Slip(before, after.step, best_move(solver, state).move, abs(now - was)))
+    costliest = max(slips, key=lambda slip: slip.cost, default=None)
+    return Review(
+        solver.measure, tuple(points), luck, choices, decisions, decisions - len(slips), costliest
+    )

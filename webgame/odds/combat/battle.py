@@ -1,0 +1,142 @@
+"""Best play in a fight, for any payoff at its end."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache, reduce
+from math import prod
+
+import numpy as np
+
+from webgame.odds.combat.offers import Offers, Pool, Remnants, Values, lesser_pools
+from webgame.odds.errors import TooHeavy
+from webgame.rules.combat.fight import FISTS, Fight, FightOptions
+from webgame.rules.combat.notation import Weapon, damage_of
+
+MAX_WORK = 2_000_000
+_WORK_PER_ROLL = 2_000
+
+Pack = tuple[Weapon, ...]
+"""The weapons still carried. They tell what ammo is left, as only consumables have used any."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The value of each remnant at each point where the player chooses a weapon or rolls."""
+
+    choosing: dict[Pack, Values]
+    throwing: dict[tuple[Pack, Weapon], Values]
+    """With a consumable in hand, and the pack that it will leave."""
+    wielding: dict[tuple[bool, Pool], Values]
+    """By whether the weapon has area, and the dice that it has left."""
+
+
+class Battle:
+    """Values are integers: expectations times `scale`, which clears every denominator."""
+
+    def __init__(self, options: FightOptions) -> None:
+        self.options = options
+        self.remnants = Remnants(options.opponent.targets)
+        self._packs = _packs(options)
+        weapons = {weapon for offered in self._packs.values() for weapon in offered}
+        self._wielded = _wielded(weapons)
+        thrown = {(w.area, (w.red, w.black)) for w in weapons if w.consumable}
+        rolled = thrown | self._wielded
+        self._offers = {
+            area: Offers(
+                self.remnants,
+                [pool for has_area, pool in rolled if has_area == area],
+                area=area,
+                choose=options.strikes == "choose",
+            )
+            for area in {area for area, _ in rolled}
+        }
+        most = max(sum(pool) for _, pool in self._wielded)
+        consumable_dice = sum(len(w.pool) for w in options.weapon if w.consumable)
+        self.scale: int = 6 ** (
+            consumable_dice + most * len(options.opponent.targets) + most * (most - 1) // 2
+        )
+
+    def plan(self, payoff: Callable[[int], int]) -> Plan:
+        """Plays for the highest mean payoff, which is a function of the damage taken."""
+        plan = Plan({}, {}, {})
+        ends = [payoff(damage_of(standing)) * self.scale for standing in self.remnants.standing]
+        for area in self._offers:
+            plan.wielding[area, (0, 0)] = np.array(ends, dtype=object)
+        for area, (red, black) in sorted(self._wielded):
+            dropped = [pool for pool in ((red - 1, black), (red, black - 1)) if min(pool) >= 0]
+            after_miss = reduce(np.maximum, [plan.wielding[area, pool] for pool in dropped])
+            values = self._offers[area].expected((red, black), after_miss, again=True)
+            plan.wielding[area, (red, black)] = values
+        for pack in sorted(self._packs, key=len):
+            choices = [self._armed(plan, pack, weapon) for weapon in self._packs[pack]]
+            plan.choosing[pack] = reduce(np.maximum, choices)
+        return plan
+
+    def opening(self, payoff: Callable[[int], int]) -> Values:
+        """The value of a fight against each remnant. The whole opponent comes last."""
+        return self.plan(payoff).choosing[self.options.weapon]
+
+    def best(self, payoff: Callable[[int], int]) -> Fraction:
+        return Fraction(self.opening(payoff)[-1], self.scale)
+
+    def _armed(self, plan: Plan, pack: Pack, weapon: Weapon) -> Values:
+        pool = weapon.red, weapon.black
+        if not weapon.consumable:
+            return plan.wielding[weapon.area, pool]
+        rest = without(pack, weapon)
+        values = self._offers[weapon.area].expected(pool, plan.choosing[rest], again=False)
+        plan.throwing[rest, weapon] = values
+        return values
+
+
+@lru_cache(maxsize=256)  # Every move of a fight asks whether it has a solver.
+def work(options: FightOptions) -> int:
+    """A measure of how long a fight takes to solve. docs/odds.md states the formula."""
+    counts = [options.opponent.targets.count(t) for t in set(options.opponent.targets)]
+    offers = prod((count + 1) * (count + 2) // 2 for count in counts)
+    consumables = sum(weapon.consumable for weapon in options.weapon)
+    rolls: int = len(_wielded({*options.weapon, FISTS})) + consumables * 2**consumables // 2
+    return rolls * (offers + _WORK_PER_ROLL)
+
+
+def admit(options: FightOptions) -> None:
+    if work(options) > MAX_WORK:
+        raise TooHeavy(
+            "This fight is too large to solve exactly, though it can still be played. Any one "
+            "weapon can be solved, and so can any inventory against up to six targets: take out "
+            "some weapons, 1x ones first, or some targets."
+        )
+
+
+def without(pack: Pack, weapon: Weapon) -> Pack:
+    place = pack.index(weapon)
+    return pack[:place] + pack[place + 1 :]
+
+
+def _wielded(weapons: set[Weapon]) -> set[tuple[bool, Pool]]:
+    return {
+        (weapon.area, pool)
+        for weapon in weapons
+        if not weapon.consumable
+        for pool in lesser_pools([(weapon.red, weapon.black)])
+    }
+
+
+def _packs(options: FightOptions) -> dict[Pack, set[Weapon]]:
+    """Each pack that using consumables can leave, with the weapons that it then offers."""
+    packs: dict[Pack, set[Weapon]] = {}
+    unseen = [Fight.start(options)]
+    while unseen:
+        fight = unseen.pop()
+        if fight.inventory not in packs:
+            packs[fight.inventory] = set(fight.selectable.values())
+            unseen += _after_consumables(fight)
+    return packs
+
+
+def _after_consumables(fight: Fight) -> Iterator[Fight]:
+    for move, weapon in fight.selectable.items():
+        if weapon.consumable:
+            pack, ammo = without(fight.inventory, weapon), fight.after_move(move).ammo
+            yield Fight(fight.options, fight.targets, pack, ammo)

@@ -1,0 +1,94 @@
+"""Best play in Columns, worked back from the full grid.
+
+Only each column's sum matters, so for each set of filled cells the grids form an array with an
+axis per column, and placing a die is a slice along one axis. A value counts the ways in which
+the dice still to come open the lock.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, reduce
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webgame.odds.solver import Measure, Solver, Worth
+from webgame.rules.dice import FACES
+from webgame.rules.lockpick import Lock, LockOptions
+
+Ways = NDArray[Any]
+
+
+class LockSolver(Solver):
+    measure = Measure("Chance to open")
+
+    def __init__(self, options: LockOptions) -> None:
+        self._ways = {
+            filled: ways[..., 0].copy() for filled, ways in _ways(options, [options.margin]).items()
+        }
+
+    def worth(self, state: Lock) -> Worth:
+        weights, columns = state.options.weights, state.options.columns
+        filled, sums, free = 0, [0] * columns, []
+        for cell, face in enumerate(state.cells):
+            if face:
+                filled |= 1 << cell
+                sums[cell % columns] += _offset(weights[cell], face)
+            else:
+                free.append(cell)
+        best = 0
+        for cells in permutations(free, len(state.hand)):
+            then, placed = filled, sums.copy()
+            for cell, face in zip(cells, state.hand, strict=True):
+                then |= 1 << cell
+                placed[cell % columns] += _offset(weights[cell], face)
+            best = max(best, self._ways[then].item(*placed))
+        return Worth(Fraction(best, 6 ** (len(free) - len(state.hand))))
+
+
+def chances(options: LockOptions, margins: Sequence[int]) -> list[Fraction]:
+    """The chance to open within each margin, all in one pass."""
+    opening = _ways(options, margins)[0].ravel().tolist()
+    return [Fraction(ways, 6 ** len(options.weights)) for ways in opening]
+
+
+def _offset(weight: int, face: int) -> int:
+    """How far along its column's axis a die moves the grid."""
+    return face - 1 if weight > 0 else 6 - face
+
+
+def _ways(options: LockOptions, margins: Sequence[int]) -> dict[int, Ways]:
+    """The grids that await a roll, by the bit set of filled cells. The last axis is the margin."""
+    weights, columns = options.weights, options.columns
+    cells = range(len(weights))
+    least = options.bounds((0,) * len(weights))[0]
+    results = reduce(np.add.outer, [np.arange(11) * weight for weight in weights[:columns]]) + least
+    full = 2 ** len(weights) - 1
+    ways = {full: (abs(results - options.target)[..., None] <= margins).astype(np.uint8)}
+
+    def placed(then: Ways, cell: int, face: int) -> Ways:
+        """The value after a die goes in a cell, for each grid before it."""
+        axis, start = cell % columns, _offset(weights[cell], face)
+        return then[(slice(None),) * axis + (slice(start, start + then.shape[axis] - 5),)]
+
+    @cache
+    def holding(filled: int) -> Ways:
+        """With one die left to place. A further axis, before the margin, is its face."""
+        free = [cell for cell in cells if not filled >> cell & 1]
+        by_face = [
+            reduce(np.maximum, [placed(ways[filled | 1 << cell], cell, face) for cell in free])
+            for face in FACES
+        ]
+        return np.stack(by_face, axis=-2)
+
+    for filled in reversed(range(full)):
+        free = [cell for cell in cells if not filled >> cell & 1]
+        if len(free) % 2 == 0:
+            by_face = [
+                reduce(np.maximum, [placed(holding(filled | 1 << c), c, face) for c in free])
+                for face in FACES
+            ]
+            ways[filled] = np.sum(by_face, axis=(0, -2), dtype=np.min_scalar_type(6 ** len(free)))
+    return ways

@@ -1,0 +1,18 @@
+"""Large exact numbers, stored at a fraction of the size of a list of them."""
+
+from collections.abc import Iterable
+
+
+class Packed:
+    """A read-only list of integers from 0 up."""
+
+    __slots__ = ("_bytes", "_width")
+
+    def __init__(self, numbers: Iterable[int]) -> None:
+        listed = list(numbers)
+        self._width = (max(listed, default=0).bit_length() + 7) // 8
+        self._bytes = b"".join(number.to_bytes(self._width) for number in listed)
+
+    def __getitem__(self, index: int) -> int:
+        start = index * self._width
+        return int.from_bytes(self._bytes[start : start + self._width])

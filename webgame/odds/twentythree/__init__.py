@@ -1,0 +1,25 @@
+"""The odds of 23. It has no solver: its search belongs to its rules."""
+
+from fractions import Fraction
+
+from webgame.odds.analysis import Analysis
+from webgame.odds.solver import Measure
+from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
+
+
+def _figures(options: PuzzleOptions) -> dict[str, Fraction]:
+    return {"solvable": Fraction(len(solvable_rolls(options.dice, options.goal)), 6**options.dice)}
+
+
+def _chance(options: PuzzleOptions) -> Fraction:
+    """Unless a roll with no solution loses, a player who makes no mistake always wins."""
+    solvable = _figures(options)["solvable"]
+    return solvable if options.unsolvable == "lose" else Fraction(solvable > 0)
+
+
+ANALYSIS = Analysis(
+    measures={"solvable": Measure("Rolls that have a solution")},
+    figures=_figures,
+    chance=_chance,
+    solver=None,
+)
