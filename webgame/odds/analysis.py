@@ -7,15 +7,13 @@ from functools import partial
 from typing import Any, Self
 
 from webgame.odds.solver import Measure, Solver
+from webgame.odds.study import Study, admit_all
+from webgame.odds.tuning import Dial
 from webgame.rules.game import Game, State
 
 
 def _always(options: Any) -> bool:
     return True
-
-
-def _admit_all(options: Any) -> None:
-    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,8 +28,11 @@ class Analysis:
     solver: type[Solver] | None
     winnable: Callable[[Any], bool] = _always
     """False where there is nothing to win, and so nothing to coach."""
-    admit: Callable[[Any], None] = _admit_all
+    admit: Callable[[Any], None] = admit_all
     """Raises `TooHeavy`, with no search, for options that would take too long."""
+    studies: tuple[Study, ...] = ()
+    """The lab's charts. The command line prints the first."""
+    dial: Dial | None = None
 
     @classmethod
     def of_solver(cls, game: Game, solver: type[Solver]) -> Self:

@@ -9,6 +9,7 @@ from webgame.odds.analysis import Analysis
 from webgame.odds.cache import Cache
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import Solver
+from webgame.odds.tuning import Dial
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
@@ -36,6 +37,12 @@ def analysis_of(game: Game) -> Analysis:
     if game.id not in ANALYSES:
         raise NoOdds(f"There are no odds for {game.name}.")
     return ANALYSES[game.id]
+
+
+def dial_of(game: Game) -> Dial:
+    if (dial := analysis_of(game).dial) is None:
+        raise NoOdds(f"{game.name} has no setting to tune.")
+    return dial
 
 
 def winnable(game: Game, options: Options) -> bool:

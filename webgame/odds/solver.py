@@ -20,6 +20,19 @@ class Measure(NamedTuple):
     sign: int = 1
     """1 if the player wants more of it, and -1 if less."""
 
+    def text(self, value: Fraction, places: int = 1) -> str:
+        return percent(value, places) if self.is_chance else f"{float(value):.{places + 1}f}"
+
+
+def percent(chance: Fraction, places: int = 1) -> str:
+    """Such as "63.3%". Only certainty reads as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{chance * 100}%"
+    step = 10**-places
+    shown = round(float(chance) * 100, places)
+    kept = min(max(shown, step), 100 - step)
+    return f"{'<' if shown == 0 else '>' if shown == 100 else ''}{kept:.{places}f}%"
+
 
 class Solver(ABC):
     """Built once for a set of options, and then quick to ask about any state of that game.

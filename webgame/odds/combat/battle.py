@@ -90,7 +90,7 @@ class Battle:
         return values
 
 
-@lru_cache(maxsize=256)  # Every move of a fight asks whether it has a solver.
+@lru_cache(maxsize=1024)  # Every move of a fight asks whether it has a solver.
 def work(options: FightOptions) -> int:
     """A measure of how long a fight takes to solve. docs/odds.md states the formula."""
     counts = [options.opponent.targets.count(t) for t in set(options.opponent.targets)]

@@ -3,21 +3,18 @@
 from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
-from webgame.odds.mutantor.solver import ROLLS, TrialSolver, best_throws, chances
+from webgame.odds.mutantor.solver import TrialSolver, chances
+from webgame.odds.mutantor.studies import DIAL, STUDIES, mean_score
 from webgame.odds.solver import Measure
 from webgame.rules.mutantor import MutantorOptions
 
 
 def _chance(options: MutantorOptions) -> Fraction:
-    return chances(options, options.target)[-1]
+    return chances(options)[options.target]
 
 
 def _figures(options: MutantorOptions) -> dict[str, Fraction]:
-    total = sum(
-        count * best_throws(landed, options.mutations, options.lasts)[0].score
-        for landed, count in ROLLS.items()
-    )
-    return {"success": _chance(options), "mean_score": Fraction(total, 216)}
+    return {"success": _chance(options), "mean_score": mean_score(options)}
 
 
 ANALYSIS = Analysis(
@@ -29,4 +26,6 @@ ANALYSIS = Analysis(
     chance=_chance,
     solver=TrialSolver,
     winnable=lambda options: options.mode == "trial",
+    studies=STUDIES,
+    dial=DIAL,
 )

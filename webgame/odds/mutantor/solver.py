@@ -6,8 +6,9 @@ mutations the values form one array over the points still needed.
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import product
 from typing import Any
 
@@ -20,6 +21,7 @@ from webgame.rules.dice import FACES, Roll
 from webgame.rules.mutantor import MutantorOptions, Mutations, Throw, Trial, throws
 
 TOP_SCORE = 18
+MAX_TARGET = 360
 ROLLS = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=3))
 """How many of the 216 rolls give each hand."""
 
@@ -32,7 +34,7 @@ class TrialSolver(Solver):
 
     def __init__(self, options: MutantorOptions) -> None:
         self._ways: list[tuple[range, dict[Mutations, Packed]]] = []
-        for left, ways in enumerate(_ways(options, options.target)):
+        for left, ways in enumerate(_ways(options)):
             # Only what can be needed at this point, and can still be scored, is kept.
             least = max(1, options.target - TOP_SCORE * (options.rolls - left))
             needs = range(least, min(options.target, TOP_SCORE * left) + 1)
@@ -55,11 +57,16 @@ class TrialSolver(Solver):
         return 216**left if need <= 0 else 0
 
 
-def chances(options: MutantorOptions, highest: int) -> list[Fraction]:
-    """The chance to reach each target from 0 to `highest`, all in one pass."""
-    *_, opening = _ways(options, highest)
+def chances(options: MutantorOptions) -> list[Fraction]:
+    """The chance to reach each target from 0 up, all in one pass."""
+    return _chances(replace(options, target=TOP_SCORE * options.rolls, mode="trial"))
+
+
+@lru_cache(maxsize=32)
+def _chances(options: MutantorOptions) -> list[Fraction]:
+    *_, opening = _ways(options)
     found = [Fraction(ways, 216**options.rolls) for ways in opening[options.mutations]]
-    return found + [Fraction(0)] * (highest + 1 - len(found))
+    return found + [Fraction(0)] * (MAX_TARGET + 1 - len(found))
 
 
 def best_throws(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Throw, ...]:
@@ -99,13 +106,13 @@ def _offers(options: MutantorOptions) -> dict[Mutations, Counter[tuple[Outcome, 
     return offers
 
 
-def _ways(options: MutantorOptions, highest: int) -> Iterator[dict[Mutations, NDArray[Any]]]:
+def _ways(options: MutantorOptions) -> Iterator[dict[Mutations, NDArray[Any]]]:
     """With no roll left, then one, and so on. An array stops at what those rolls can score."""
     offers = _offers(options)
     ways = dict.fromkeys(offers, np.array([1], dtype=object))
     yield ways
     for left in range(1, options.rolls + 1):
-        size = min(highest, TOP_SCORE * left) + 1
+        size = min(options.target, TOP_SCORE * left) + 1
         # A need below 0 is met already, and one past the end is out of reach.
         padded = {
             held: np.concatenate([by_need[:1].repeat(TOP_SCORE), by_need, [0] * TOP_SCORE])

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
 from webgame.odds.solver import Measure
+from webgame.odds.twentythree.studies import DIAL, STUDIES
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 
 
@@ -22,4 +23,6 @@ ANALYSIS = Analysis(
     figures=_figures,
     chance=_chance,
     solver=None,
+    studies=STUDIES,
+    dial=DIAL,
 )

@@ -1,0 +1,127 @@
+"""`webgame odds` and `webgame tune`. Each has a subcommand per game, with that game's flags."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+import click
+
+from webgame.cli.flags import given, option_flags
+from webgame.odds import tuning
+from webgame.odds.registry import ANALYSES, analysis_of, dial_of
+from webgame.odds.report import figures_json, tuning_json
+from webgame.odds.study import Chart
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.registry import find_game
+
+_BAR = 36
+_WIDTH = 80
+
+_json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON for a program.")
+
+
+class _PerGame(click.Group):
+    def __init__(self, name: str, command_for: Callable[[Game], click.Command]) -> None:
+        super().__init__(name, help=command_for.__doc__, subcommand_metavar="GAME [OPTIONS]")
+        self._command_for = command_for
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(ANALYSES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return self._command_for(find_game(cmd_name))
+
+
+def _odds_command(game: Game) -> click.Command:
+    """Print a game's exact odds under best play."""
+
+    @click.command(game.id, help=f"The odds of {game.name}.")
+    @option_flags(game.options)
+    @_json_flag
+    def command(as_json: bool, **flags: tuple[str, ...]) -> None:
+        analysis, options = analysis_of(game), game.options.read(given(flags))
+        analysis.admit(options)
+        figures = analysis.figures(options)
+        if as_json:
+            click.echo(json.dumps(figures_json(game, options, figures)))
+            return
+        _echo_setup(game, options)
+        for name, value in figures.items():
+            measure = analysis.measures[name]
+            click.echo(f"{measure.label} ({name}): {measure.text(value)}, exactly {value}")
+        for study in analysis.studies[:1]:
+            chart = study.answer(options, study.inputs.read({}))
+            assert isinstance(chart, Chart)
+            click.echo("\n".join(["", study.title, *_text_chart(chart), ""]))
+            click.echo(textwrap.fill(f"{chart.finding} {chart.method}", _WIDTH))
+
+    return command
+
+
+def _tune_command(game: Game) -> click.Command:
+    """List the settings that come nearest to a chance."""
+    dial, analysis = dial_of(game), analysis_of(game)
+
+    @click.command(game.id, help=f"Tune the {dial.option} of {game.name}.")
+    @click.option("--chance", required=True, help="The chance wanted, such as 70%, 70 or 0.7.")
+    @option_flags(game.options)
+    @_json_flag
+    def command(chance: str, as_json: bool, **flags: tuple[str, ...]) -> None:
+        options, goal = game.options.read(given(flags)), tuning.read_chance(chance)
+        tuned = tuning.tune(dial, analysis.figures, options, goal)
+        if as_json:
+            click.echo(json.dumps(tuning_json(game, tuned)))
+            return
+        _echo_setup(game, options, leave_out=dial.option)
+        click.echo(textwrap.fill(tuned.verdict, _WIDTH) + "\n")
+        rows = [
+            [
+                str(match.options.plain[dial.option]),
+                *(analysis.measures[name].text(value) for name, value in match.figures.items()),
+            ]
+            for match in tuned.matches
+        ]
+        click.echo("\n".join(_aligned([[dial.option, *tuned.matches[0].figures], *rows])))
+
+    return command
+
+
+def _echo_setup(game: Game, options: Options, leave_out: str = "") -> None:
+    """The options, with typed notation said back in plain words."""
+    names = [name for name in options.plain if name != leave_out]
+    settings = [
+        f"{name} {', '.join(value) if isinstance(value := options.plain[name], list) else value}"
+        for name in names
+    ]
+    click.echo(f"{game.name}: {'; '.join(settings)}")
+    for name in names:
+        for line in options.declared()[name].reading(getattr(options, name)):
+            click.echo(f"  {line}")
+    click.echo()
+
+
+def _text_chart(chart: Chart) -> Iterator[str]:
+    """Every series in figures, and the first as bars."""
+    block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    top = max(row.values[0] for row in chart.rows) or Fraction(1)
+    table = [[chart.axis, *(series.measure.label for series in chart.series)]]
+    bars = [""]
+    for row in chart.rows:
+        texts = [s.measure.text(value) for s, value in zip(chart.series, row.values, strict=True)]
+        table.append([row.label, *texts])
+        note = "<- yours" if row.current else chart.mark.lower() if row.marked else ""
+        bars.append(f"{block * round(row.values[0] / top * _BAR)} {note}".strip())
+    for line, bar in zip(_aligned(table), bars, strict=True):
+        yield f"{line}  {bar}".rstrip()
+
+
+def _aligned(table: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.rjust, row, widths)) for row in table]
+
+
+odds = _PerGame("odds", _odds_command)
+tune = _PerGame("tune", _tune_command)

@@ -1,0 +1,189 @@
+"""Damage, upgrades and match-ups."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from webgame.odds.combat.battle import Battle, admit, work
+from webgame.odds.combat.figures import MEASURES, damage_chances, figure
+from webgame.odds.errors import TooHeavy
+from webgame.odds.solver import percent
+from webgame.odds.study import Chart, Row, Series, Study, chances_of
+from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
+from webgame.rules.combat.fight import WEAPONS, FightOptions, usual_ammo
+from webgame.rules.combat.notation import MAX_DICE, Opponent, Weapon, read_opponent
+from webgame.rules.errors import BadOption
+from webgame.rules.options import Choice, Many, Options, declare
+
+MAX_CHART_WORK = 12_000_000
+_MOST_LISTED = 20
+
+_FIGURE = Choice(
+    label="Compare by",
+    help="",
+    default="unharmed",
+    choices={name: measure.label for name, measure in MEASURES.items()},
+)
+
+
+@dataclass(frozen=True)
+class Comparison(Options):
+    compare: str = declare(_FIGURE)
+
+
+@dataclass(frozen=True)
+class Matchups(Options):
+    weapons: tuple[Weapon, ...] = declare(
+        replace(
+            WEAPONS,
+            label="Weapons to compare",
+            help=f"Paste up to {_MOST_LISTED}, one to a line.",
+            default=list(ARMOURY),
+            most=_MOST_LISTED,
+            catalogue=(),
+        )
+    )
+    opponents: tuple[Opponent, ...] = declare(
+        Many(
+            label="Opponents to compare",
+            help=f"Paste up to {_MOST_LISTED}, one to a line.",
+            default=list(BESTIARY),
+            parse=lambda line: [read_opponent(line)],
+            describe=Opponent.in_words,
+            most=_MOST_LISTED,
+        )
+    )
+    figure: str = declare(_FIGURE)
+
+    def completed(self) -> "Matchups":
+        if not (self.weapons and self.opponents):
+            raise BadOption("The map needs at least one weapon and one opponent.")
+        return self
+
+
+@lru_cache(maxsize=2048)  # Changing one line of a list leaves most of a map as it was.
+def _figure(options: FightOptions, name: str) -> Fraction:
+    return figure(Battle(options), name)
+
+
+def _admit_together(fights: Iterable[FightOptions], remedy: str) -> None:
+    if sum(map(work, fights)) > MAX_CHART_WORK:
+        raise TooHeavy(f"This chart has too many large fights to solve exactly. {remedy}")
+
+
+def _damage(options: FightOptions, inputs: Options) -> Chart:
+    chances = damage_chances(options)
+    mean = sum(damage * chance for damage, chance in enumerate(chances))
+    deadly = sum(chances[options.hp :], Fraction(0))
+    return Chart(
+        kind="columns",
+        axis="Damage",
+        series=chances_of("Chance"),
+        rows=[Row(str(d), [chance], marked=d >= options.hp) for d, chance in enumerate(chances)],
+        mark="Deadly",
+        finding=(
+            f"You come through unharmed {percent(chances[0])} of the time, die "
+            f"{percent(deadly)} of the time, and take {float(mean):.2f} damage on average."
+        ),
+        method=(
+            "This follows the coach: survival first, then the least mean damage. Each figure "
+            "above follows the play that is best for that figure alone."
+        ),
+    )
+
+
+def _admit_damage(options: FightOptions, inputs: Options) -> None:
+    admit(options)
+
+
+def _variants(options: FightOptions) -> Iterator[tuple[str, FightOptions]]:
+    yield "As it is", options
+    for place, weapon in enumerate(options.weapon):
+        area = "without area" if weapon.area else "with area"
+        changes = {area: replace(weapon, area=not weapon.area)}
+        if len(weapon.pool) < MAX_DICE:
+            changes["plus a red die"] = replace(weapon, red=weapon.red + 1)
+            changes["plus a black die"] = replace(weapon, black=weapon.black + 1)
+        for change, other in changes.items():
+            pack = (*options.weapon[:place], other, *options.weapon[place + 1 :])
+            if options.weapon.index(weapon) == place:
+                yield f"{weapon.title} {change}", replace(options, weapon=pack)
+
+
+def _upgrades(options: FightOptions, inputs: Comparison) -> Chart:
+    measure = MEASURES[inputs.compare]
+    rows = [
+        Row(
+            label,
+            [_figure(variant, inputs.compare)],
+            {"weapon": variant.plain["weapon"]},
+            current=variant == options,
+        )
+        for label, variant in _variants(options)
+    ]
+    best = max(rows, key=lambda row: row.values[0] * measure.sign)
+    was, now = measure.text(rows[0].values[0]), measure.text(best.values[0])
+    return Chart(
+        kind="bars",
+        axis="Change",
+        series=[Series(measure)],
+        rows=rows,
+        finding=(
+            f"No one change improves on {was}."
+            if best.current
+            else f"{best.label} is worth the most: from {was} to {now}."
+        ),
+        method="Each bar changes one weapon and keeps the rest of the inventory.",
+    )
+
+
+def _admit_upgrades(options: FightOptions, inputs: Comparison) -> None:
+    admit(options)
+    _admit_together((fight for _, fight in _variants(options)), "Take out a weapon or a target.")
+
+
+def _duel(options: FightOptions, weapon: Weapon, opponent: Opponent) -> FightOptions:
+    return replace(options, weapon=(weapon,), opponent=opponent, ammo=usual_ammo([weapon]))
+
+
+def _matchups(options: FightOptions, inputs: Matchups) -> Chart:
+    measure = MEASURES[inputs.figure]
+    rows = [
+        Row(
+            str(weapon),
+            [_figure(_duel(options, weapon, foe), inputs.figure) for foe in inputs.opponents],
+            {"weapon": [str(weapon)], "ammo": list(usual_ammo([weapon]))},
+        )
+        for weapon in inputs.weapons
+    ]
+    best = max(rows, key=lambda row: sum(row.values) * measure.sign)
+    mean = sum(best.values, Fraction(0)) / len(best.values)
+    return Chart(
+        kind="heat",
+        axis="Weapon",
+        series=[
+            Series(measure._replace(label=str(foe)), {"opponent": str(foe)})
+            for foe in inputs.opponents
+        ],
+        rows=rows,
+        finding=f"{measure.label}: {best.label} does best, at {measure.text(mean)} on average.",
+        method=(
+            "Each weapon fights alone, with its ammo and with fists to fall back on, under "
+            "your settings for hit points and strikes."
+        ),
+    )
+
+
+def _admit_matchups(options: FightOptions, inputs: Matchups) -> None:
+    duels = (_duel(options, w, foe) for w in inputs.weapons for foe in inputs.opponents)
+    _admit_together(duels, "Shorten a list, starting with the opponents that have most targets.")
+
+
+STUDIES = (
+    Study("damage", "How much damage?", _damage, admit=_admit_damage),
+    Study(
+        "upgrades", "What is area, or one more die, worth?", _upgrades, Comparison, _admit_upgrades
+    ),
+    Study("matchups", "Weapons against opponents", _matchups, Matchups, _admit_matchups),
+)

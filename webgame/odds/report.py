@@ -1,0 +1,48 @@
+"""Figures and charts for other programs: JSON and CSV."""
+
+import csv
+import io
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from webgame.odds.study import Chart
+from webgame.odds.tuning import Tuning
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+
+
+def figures_json(game: Game, options: Options, figures: Mapping[str, Fraction]) -> dict[str, Any]:
+    exact = {name: {"exact": str(value), "value": float(value)} for name, value in figures.items()}
+    return {"game": game.id, "options": dict(options.plain), "figures": exact}
+
+
+def tuning_json(game: Game, tuning: Tuning) -> dict[str, Any]:
+    matches = [figures_json(game, *match) for match in tuning.matches]
+    return {"matches": matches, "near": tuning.near}
+
+
+def chart_csv(chart: Chart) -> str:
+    """Decimals, then each exact fraction in two columns: a spreadsheet takes 1/6 for a date."""
+    labels = [series.measure.label for series in chart.series]
+    marks = [chart.mark] if chart.mark else []
+    exact = [f"{label} ({part})" for label in labels for part in ("numerator", "denominator")]
+    out = io.StringIO()
+    out.write("\ufeff")  # Tells Excel that this is UTF-8.
+    writer = csv.writer(out)
+    writer.writerow(map(_text, [chart.axis, *labels, *marks, *exact]))
+    for row in chart.rows:
+        writer.writerow(
+            [
+                _text(row.label),
+                *map(float, row.values),
+                *("yes" if row.marked else "no" for _ in marks),
+                *(part for value in row.values for part in value.as_integer_ratio()),
+            ]
+        )
+    return out.getvalue()
+
+
+def _text(cell: str) -> str:
+    """A name that starts like a formula must stay text."""
+    return f"'{cell}" if cell.startswith(tuple("=+-@＝＋－＠")) else cell

@@ -1,0 +1,74 @@
+"""A study is one question that the lab asks of a game. It is answered as plain data."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from webgame.odds.solver import Measure
+from webgame.rules.options import Options, Plain
+
+Changes = Mapping[str, Plain]
+"""The options to change, to play what a row or a column stands for."""
+
+
+@dataclass(frozen=True)
+class Series:
+    measure: Measure
+    changes: Changes = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    values: Sequence[Fraction]
+    """One for each series."""
+    changes: Changes = field(default_factory=dict)
+    current: bool = False
+    """Whether it stands for the options as they are."""
+    marked: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    kind: Literal["columns", "stacks", "lines", "bars", "heat"]
+    """Rows run along the bottom, except in bars and heat. Lines need numbers for labels.
+
+    In stacks the first series is the total, and the rest are its parts.
+    """
+    axis: str
+    """What the rows are."""
+    series: Sequence[Series]
+    rows: Sequence[Row]
+    finding: str
+    """What it shows, in a sentence or two."""
+    method: str = ""
+    mark: str = ""
+    """What a marked row is, such as "Prime"."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """An answer that is not numbers."""
+
+    finding: str
+    lines: Sequence[str] = ()
+
+
+def admit_all(*question: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Study:
+    id: str
+    title: str
+    answer: Callable[[Any, Any], Chart | Listing]
+    """Takes the game's options and the study's inputs. It runs in the worker."""
+    inputs: type[Options] = Options
+    """The study's own settings. They share a query string with the game's, so names differ."""
+    admit: Callable[[Any, Any], None] = admit_all
+
+
+def chances_of(*labels: str) -> list[Series]:
+    return [Series(Measure(label)) for label in labels]

@@ -1,0 +1,80 @@
+"""From "I want about 70%" to the nearest settings."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from webgame.odds.solver import percent
+from webgame.rules.errors import Unreadable, quoted
+from webgame.rules.options import Options, Plain
+from webgame.rules.words import folded
+
+MATCHES = 5
+NEAR = Fraction(5, 100)
+
+_NUMBER = r"(\d{1,9}(?:\.\d{0,30})?|\.\d{1,30})"
+_CHANCE = re.compile(rf"(?:about|~|≈)? *{_NUMBER} *(?:(%|per ?cent)|(?:/|in|out of) *{_NUMBER})?")
+
+
+@dataclass(frozen=True)
+class Dial:
+    """The option that tuning turns, and the figure that it watches."""
+
+    option: str
+    figure: str
+    settings: Callable[[Any, Fraction], Iterable[tuple[Plain, Fraction]]]
+    """Values of the option with their chances, which include those nearest to a goal.
+
+    Of two that are equally near, the earlier is preferred.
+    """
+
+
+class Match(NamedTuple):
+    options: Options
+    figures: dict[str, Fraction]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    dial: Dial
+    goal: Fraction
+    matches: list[Match]
+    """Nearest first."""
+
+    @property
+    def near(self) -> bool:
+        return any(abs(m.figures[self.dial.figure] - self.goal) <= NEAR for m in self.matches)
+
+    @property
+    def verdict(self) -> str:
+        goal, option = f"{float(self.goal * 100):g}%", self.dial.option
+        if self.near:
+            return f"These come nearest to {goal}, changing only the {option}."
+        closest = percent(self.matches[0].figures[self.dial.figure])
+        return (
+            f"Nothing is near {goal}: the closest that any {option} comes is {closest}. "
+            "Change another setting too."
+        )
+
+
+def tune(
+    dial: Dial, figures: Callable[[Any], dict[str, Fraction]], options: Options, goal: Fraction
+) -> Tuning:
+    nearest = sorted(dial.settings(options, goal), key=lambda setting: abs(setting[1] - goal))
+    tuned = [options.changed(**{dial.option: value}) for value, _ in nearest[:MATCHES]]
+    return Tuning(dial, goal, [Match(each, figures(each)) for each in tuned])
+
+
+def read_chance(text: str) -> Fraction:
+    """`70%`, `70`, `0.7`, `7/10` or `7 in 10`."""
+    match = _CHANCE.fullmatch(folded(text[:100]).replace(",", ".").replace("⁄", "/"))
+    if match and match[1] == "1" and not (match[2] or match[3]):
+        raise Unreadable("A bare 1 is ambiguous: write 1% or 100%.")
+    if match:
+        number = Fraction(match[1])
+        whole = Fraction(match[3] or (100 if match[2] or number > 1 else 1))
+        if whole and number <= whole:
+            return number / whole
+    raise Unreadable(f"A chance runs from 0% to 100%, as in 70%, 70 or 0.7; not {quoted(text)}.")
