@@ -88,6 +88,8 @@ class Setup:
     name: str
     options: Options
     note: str = ""
+    open_option: str = ""
+    """An option that the player may set anew on taking this up, such as the next opponent."""
 
     @classmethod
     def of(cls, kind: type[Options], name: str, note: str, **options: object) -> Self:
@@ -111,3 +113,6 @@ class Game:
     presets: Sequence[Setup]
     sequels: Callable[[Any, Any], Sequence[Setup]] = _same_again
     """The ways to play on from a finished state, given the options that the player first chose."""
+
+    def preset_name(self, options: Options) -> str:
+        return next((preset.name for preset in self.presets if preset.options == options), "")

@@ -114,6 +114,13 @@ class Lock(State):
         """The result so far, with empty cells as 0."""
         return sum(w * face for w, face in zip(self.options.weights, self.cells, strict=True))
 
+    @property
+    def column_totals(self) -> list[int | None]:
+        """What each column adds to the result, once both of its cells are filled."""
+        parts = [w * face for w, face in zip(self.options.weights, self.cells, strict=True)]
+        rows = parts[: self.options.columns], parts[self.options.columns :]
+        return [top + bottom if top and bottom else None for top, bottom in zip(*rows, strict=True)]
+
     @cached_property
     def result(self) -> Result | None:
         if 0 in self.cells:

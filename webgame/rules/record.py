@@ -16,6 +16,7 @@ from webgame.rules.errors import IllegalMove, Unreadable, quoted
 from webgame.rules.game import HINTED, Game, Result, State
 from webgame.rules.options import Options
 from webgame.rules.registry import find_game
+from webgame.rules.words import listed
 
 VERSION = "1"
 MAX_LENGTH = 6000
@@ -69,6 +70,17 @@ class Record:
     def can_undo(self) -> bool:
         final = self.just_rolled or self.step.startswith(HINTED) or self.result
         return self.previous is not None and not final
+
+    @property
+    def last_step(self) -> str:
+        """In words, as an instruction."""
+        if not self.previous:
+            return "start"
+        return (
+            f"roll {listed(self.step)}"
+            if self.just_rolled
+            else self.previous.state.describe(self.step)
+        )
 
     def history(self) -> Iterator["Record"]:
         """The record as it stood at the start and after each step."""

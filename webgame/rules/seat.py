@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from webgame.rules.dice import keyed_source, read_roll
-from webgame.rules.errors import IllegalMove, Unreadable, quoted
+from webgame.rules.errors import IllegalMove, TryAgain, Unreadable, quoted
 from webgame.rules.game import HINT
 from webgame.rules.record import Record
 
@@ -68,6 +68,8 @@ class Seat:
         move = value.removesuffix(f" {ROLL}")
         if move == HINT and not house.allows_hint(self.record):
             raise IllegalMove("You have no hint to use here.")
+        if move.endswith("=") and not typed.strip():
+            raise TryAgain("Type your answer first.")
         seat = self._next(self.record.move(move + typed if move.endswith("=") else move))
         if move != value and not house.own_dice and seat.can_roll:
             return seat._roll(house, "")
@@ -84,6 +86,10 @@ class Seat:
     def can_roll(self) -> bool:
         result = self.record.result
         return result.outcome is None if result else self.record.state.dice_wanted > 0
+
+    def rolls_after(self, move: str) -> bool:
+        """Whether the game wants dice straight after a move."""
+        return self.record.move(move).state.dice_wanted > 0
 
     def dump(self) -> list[str | int]:
         return [self.record.text, self.seed, self.revision, self.draft]

@@ -1,6 +1,7 @@
 """Small pieces of English and of typed text that every game shares."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from webgame.rules.errors import Unreadable, quoted
@@ -18,13 +19,13 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", lower).strip()
 
 
-def read_name(text: str) -> str:
+def read_name(text: str, most: int = NAME_BYTES) -> str:
     """A name as it will be kept and shown: on one line, printable and short."""
     name = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise Unreadable(f"The name {quoted(name)} holds a character that cannot be shown.")
-    if len(name.encode()) > NAME_BYTES:
-        raise Unreadable(f"The name {quoted(name)} is too long: the limit is {NAME_BYTES} bytes.")
+    if len(name.encode()) > most:
+        raise Unreadable(f"The name {quoted(name)} is too long: the limit is {most} bytes.")
     return name
 
 
@@ -37,6 +38,11 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """Such as "1 die" or "2 dice"."""
     return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def tallied(items: Iterable[str]) -> list[str]:
+    """Each different item once, such as ".45 ×3"."""
+    return [f"{item} ×{count}" if count > 1 else item for item, count in Counter(items).items()]
 
 
 def signed(number: object) -> str:

@@ -13,7 +13,10 @@ def _sequels(fight: Fight, origin: FightOptions) -> Sequence[Setup]:
     if not fight.result or fight.result.outcome == "lost":
         return [afresh]
     carried = fight.options.changed(**fight.result.carry)
-    return [Setup("Next fight", carried, f"with {counted(carried.hp, 'hit point')}"), afresh]
+    return [
+        Setup("Next fight", carried, f"with {counted(carried.hp, 'hit point')}", "opponent"),
+        afresh,
+    ]
 
 
 _preset = partial(Setup.of, FightOptions)

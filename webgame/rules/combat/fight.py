@@ -113,15 +113,17 @@ class Fight(State):
         """What the targets still standing would deal."""
         return damage_of(self.targets)
 
+    @property
+    def rack(self) -> dict[str, Weapon]:
+        """Every weapon carried, by the move that would select it."""
+        return {f"w{i}": weapon for i, weapon in enumerate(self.inventory)} | {"fists": FISTS}
+
     @cached_property
     def selectable(self) -> dict[str, Weapon]:
-        """The weapons on offer, by move."""
+        """Those that can be selected now."""
         if self.weapon or not self.targets:
             return {}
-        ready = {
-            f"w{i}": w for i, w in enumerate(self.inventory) if not w.ammo or w.ammo in self.ammo
-        }
-        return ready | {"fists": FISTS}
+        return {move: w for move, w in self.rack.items() if not w.ammo or w.ammo in self.ammo}
 
     @cached_property
     def strikes(self) -> dict[str, Strike]:

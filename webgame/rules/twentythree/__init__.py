@@ -6,9 +6,7 @@ from functools import partial
 
 from webgame.rules.game import Game, Setup
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
-from webgame.rules.twentythree.puzzle import Puzzle
-
-PRIMES = [n for n in range(2, 1000) if all(n % divisor for divisor in range(2, min(n, 32)))]
+from webgame.rules.twentythree.puzzle import PRIMES, Puzzle
 
 
 def _sequels(puzzle: Puzzle, origin: PuzzleOptions) -> Sequence[Setup]:

@@ -28,6 +28,7 @@ from webgame.rules.words import listed, signed
 SLOTS = "abcde"
 GIVE_UP = "giveup"
 NO_SOLUTION = "none"
+PRIMES = [n for n in range(2, 1000) if all(n % divisor for divisor in range(2, min(n, 32)))]
 _RIGHT_CALL, _WRONG_CALL = "none:right", "none:wrong"
 _JOIN = re.compile(r"([a-e])([-+*/])([a-e])")
 
@@ -88,6 +89,14 @@ class Puzzle(State):
     @property
     def grade(self) -> str | None:
         return grade(self.dice, self.options.goal)
+
+    @property
+    def ladder(self) -> list[int]:
+        """The primes around the target, if it is one."""
+        if self.options.target not in PRIMES:
+            return []
+        start = max(0, PRIMES.index(self.options.target) - 2)
+        return PRIMES[start : start + 5]
 
     def other_solutions(self, most: int) -> list[Expression]:
         """Simple solutions of the roll, apart from the player's own."""
@@ -177,6 +186,9 @@ class Puzzle(State):
             for v in (step.left.value, step.right.value)
         )
         return f"{left} {SIGNS[step.sign]} {right}"
+
+    def can_divide(self, slot: str) -> bool:
+        return any(move.startswith(f"{slot}/") for move in self.moves)
 
     def wins(self, tile: Expression) -> bool:
         """Whether a tile is a right answer as it stands."""

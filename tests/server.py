@@ -1,0 +1,52 @@
+"""A real `webgame serve` on a free loopback port."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[1]
+
+
+class Server(NamedTuple):
+    url: str
+    """Without a closing slash."""
+    process: subprocess.Popen
+
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[2])
+
+
+@contextmanager
+def serving(data_dir, port=0, **settings):
+    """`settings` are environment variables without their prefix, such as PUBLIC_URL."""
+    environ = {name: value for name, value in os.environ.items() if not name.startswith("WEBGAME_")}
+    environ |= {
+        f"WEBGAME_{name}": value for name, value in {"RATE_LIMIT": "off", **settings}.items()
+    }
+    command = [
+        sys.executable,
+        "-m",
+        "webgame",
+        "serve",
+        "--port",
+        str(port),
+        "--data-dir",
+        data_dir,
+    ]
+    with subprocess.Popen(
+        command, cwd=ROOT, env=environ, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            address = next(
+                filter(None, (re.search(r"http://[\d.]+:\d+", line) for line in process.stdout)),
+                None,
+            )
+            assert address, "The server ended without printing its address."
+            yield Server(address[0], process)
+        finally:
+            process.terminate()

@@ -1,0 +1,51 @@
+"""What the running app and the present request are."""
+
+from urllib.parse import urlsplit
+
+from flask import current_app, request
+
+from webgame.odds.worker import Oracle
+from webgame.settings import Settings
+
+EMBED_PREFIX = "/embed/"
+
+
+def settings() -> Settings:
+    found: Settings = current_app.extensions["settings"]
+    return found
+
+
+def oracle() -> Oracle:
+    found: Oracle = current_app.extensions["oracle"]
+    return found
+
+
+def is_htmx() -> bool:
+    return request.environ.get("HTTP_HX_REQUEST") == "true"
+
+
+def is_embedded() -> bool:
+    """Whether this page is for an iframe. `/embed` itself is the builder, an ordinary page."""
+    path = request.path
+    return path.startswith(EMBED_PREFIX) and path != EMBED_PREFIX
+
+
+def site_url() -> str:
+    """The address of the site as others reach it, without a closing slash."""
+    return settings().public_url or request.url_root.rstrip("/")
+
+
+def absolute(url: str) -> str:
+    """A link of ours, such as `url_for` makes, as it must be written anywhere else."""
+    return site_url() + url.removeprefix(request.script_root)
+
+
+def is_own_host(url: str) -> bool:
+    try:
+        host = urlsplit(url).netloc.lower()
+    except ValueError:
+        return False
+    return bool(host) and host in (
+        request.host.lower(),
+        urlsplit(settings().public_url).netloc.lower(),
+    )

@@ -1,0 +1,66 @@
+"""What every request must pass, and the headers that every reply carries."""
+
+from flask import Flask, Response, abort, request
+
+from webgame.web.current import EMBED_PREFIX, is_embedded, is_own_host, settings
+
+MAX_QUERY = 8000
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'"
+)
+_ALWAYS = [("X-Content-Type-Options", "nosniff"), ("Referrer-Policy", "same-origin")]
+_UNFRAMED = [
+    ("Content-Security-Policy", f"{_POLICY}; frame-ancestors 'none'"),
+    ("X-Frame-Options", "DENY"),
+]
+# To a sandboxed frame even its own server is another origin. Embeds use no cookies, so letting
+# any origin call them gives nothing away.
+_COOKIELESS = (EMBED_PREFIX, "/meter/")
+_ANY_ORIGIN = [
+    ("Access-Control-Allow-Origin", "*"),
+    ("Access-Control-Allow-Headers", "*"),
+    ("Access-Control-Expose-Headers", "*"),
+    ("Access-Control-Max-Age", "7200"),
+]
+
+
+def install(app: Flask) -> None:
+    app.before_request(_check_request)
+    app.after_request(_add_headers)
+
+
+def _check_request() -> None:
+    if len(request.query_string) > MAX_QUERY:
+        abort(414, f"That address is too long: the limit is {MAX_QUERY:,} characters.")
+    if request.method != "POST":
+        return
+    if (request.content_length or 0) > (limit := request.max_content_length or 0):
+        abort(413, f"That is too much to send: the limit is {limit // 1024} KB.")
+    if not is_embedded() and _is_cross_site():
+        abort(403, "That request came from another site, so nothing was changed.")
+
+
+def _is_cross_site() -> bool:
+    """Browsers send Sec-Fetch-Site over HTTPS, and Origin always. Other clients send neither."""
+    if site := request.environ.get("HTTP_SEC_FETCH_SITE"):
+        return site not in ("same-origin", "none")
+    origin = request.environ.get("HTTP_ORIGIN")
+    return origin is not None and not is_own_host(origin)
+
+
+def _add_headers(response: Response) -> Response:
+    headers = response.headers
+    headers.extend(_ALWAYS)
+    if is_embedded():
+        allowed = " ".join(settings().embedders)
+        framing = f"; frame-ancestors 'self' {allowed}" if allowed else ""
+        headers.add("Content-Security-Policy", _POLICY + framing)
+    else:
+        headers.extend(_UNFRAMED)
+    if request.path.startswith(_COOKIELESS):
+        headers.extend(_ANY_ORIGIN)
+    if "Cache-Control" not in headers:
+        headers.add("Cache-Control", "no-store")  # Back must show the game as it is now.
+    return response

@@ -1,0 +1,144 @@
+"""The game panel. Every way to play shows this one, and takes its moves through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from flask import Response, current_app, redirect, request
+from markupsafe import Markup
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.odds.coach import Advice, best_move
+from webgame.odds.errors import Busy
+from webgame.odds.solver import Measure
+from webgame.rules.errors import IllegalMove, InputError, TryAgain, quoted
+from webgame.rules.game import HINT
+from webgame.rules.record import Record
+from webgame.rules.seat import MAX_TAP, ROLL, House, Seat
+from webgame.web.coach import ColdMeter, Meter, meter_for
+from webgame.web.current import is_embedded, is_htmx, oracle
+from webgame.web.sessions import session_field
+
+STALE = "This game had already moved on. Here is where it stands."
+
+Action = Callable[[Seat], Seat]
+
+
+@dataclass
+class Panel:
+    seat: Seat
+    house: House
+    url: str
+    """Where its forms post, and where its page is."""
+    host: str = "panel/host.html"
+    """A template with the macros `ending(p)` and `footer(p)`, for what differs by area."""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Whatever those macros need."""
+    title: str = ""
+    coach: str = "off"
+    """`on`, `meter` (with no advice) or `off`."""
+    watching: bool = False
+    """Shows the game with no way to move."""
+    notice: str = ""
+    status: int = 200
+    typed: str = field(default="", init=False)
+    hidden: str = field(default="", init=False)
+    """The fields that each of its forms carries."""
+    advice: tuple[Advice, Measure] | None = field(default=None, init=False)
+    before: Seat | None = field(default=None, init=False)
+    """The seat before this request changed it, if it did."""
+
+    def act(self, **actions: Action) -> bool:
+        """Carries out the posted form, and says whether the seat changed and must be saved.
+
+        A form posts a `move`, or something to `do`: undo, advise, or one of the area's `actions`.
+        A stale or refused form changes nothing and leaves a notice.
+        """
+        form, seat = request.form, self.seat
+        try:
+            if form.get("do") == "resume":  # An embed that was reloaded only asks to be shown.
+                return False
+            if "stamp" not in form:
+                raise IllegalMove("That form was incomplete: it had no stamp. Try again.")
+            if form["stamp"] != seat.stamp:
+                self.notice = self.notice or STALE
+                return False
+            if "move" in form:
+                self.seat = seat.tap(form["move"], self.house, form.get("typed", ""))
+            elif action := {"undo": Seat.undo, "advise": self._advise, **actions}.get(
+                form.get("do", "")
+            ):
+                self.seat = action(seat)
+            else:
+                raise IllegalMove(f"There is no move or action {quoted(form.get('do', ''))} here.")
+        except InputError as error:
+            self.notice, self.typed = str(error), form.get("typed", "")[:MAX_TAP]
+            self.status = 200 if isinstance(error, TryAgain) else 422
+            return False
+        except Busy as error:
+            self.notice = str(error)
+            return False
+        if self.seat.revision == seat.revision:
+            return False
+        self.before, self.notice = seat, ""
+        return True
+
+    def reply(self, page: Callable[[], str]) -> BaseResponse:
+        """The panel alone for htmx. Otherwise its page, after a redirect if that is safe."""
+        if is_htmx():
+            return Response(self.render(), self.status)
+        if self.before and not is_embedded():
+            return redirect(self.url, 303)
+        return Response(page(), self.status)
+
+    def render(self) -> Markup:
+        """Call it after the session is saved, as an embed's forms carry the session."""
+        record = self.record
+        stamp = Markup('<input type="hidden" name="stamp" value="{}">').format(self.seat.stamp)
+        self.hidden = stamp + session_field()
+        template = current_app.jinja_env.get_template(f"games/{record.game.id}.html")
+        return Markup(
+            template.render(
+                p=self,
+                game=record.game,
+                state=record.state,
+                options=record.options,
+                result=record.result,
+            )
+        )
+
+    def _advise(self, seat: Seat) -> Seat:
+        """Aims at the best move for this reply only, so that one tap plays it."""
+        if self.coach != "on":
+            raise IllegalMove("There is no coach in this game.")
+        solver = oracle().solver(seat.record.game, seat.record.options)
+        advice = best_move(solver, seat.record.state)
+        self.advice = advice, solver.measure
+        return replace(seat, draft=advice.move)
+
+    @property
+    def meter(self) -> Meter | ColdMeter | None:
+        return None if self.coach == "off" or self.record.result else meter_for(self.record)
+
+    @property
+    def record(self) -> Record:
+        return self.seat.record
+
+    @property
+    def just_finished(self) -> bool:
+        """Whether this request won or lost the game. It is true once for each game."""
+        return bool(self.before and self.before.record.status == "playing" != self.record.status)
+
+    @property
+    def just_rolled(self) -> bool:
+        rolled = self.before and request.form.get("move", "").endswith(ROLL)
+        return bool(rolled and self.record.just_rolled)
+
+    @property
+    def can_hint(self) -> bool:
+        return HINT in self.record.state.moves and self.house.allows_hint(self.record)
+
+    @property
+    def autofocus(self) -> bool:
+        """With scripts off, each move loads a page, which should start where the player was."""
+        return self.seat.revision > 0 and not is_htmx() and not is_embedded()

@@ -1,0 +1,164 @@
+"""`/play/GAME` and `/embed/GAME`: the same views, with the session in a cookie or in the form."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from urllib.parse import parse_qsl, urlencode
+
+from flask import Blueprint, Response, redirect, render_template, request
+from werkzeug.datastructures import MultiDict
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.rules.errors import BadOption, IllegalMove
+from webgame.rules.game import Game, Setup
+from webgame.rules.options import Options
+from webgame.rules.record import Record
+from webgame.rules.registry import find_game
+from webgame.rules.seat import House, Seat
+from webgame.web.current import is_embedded, is_htmx, settings
+from webgame.web.forms import fields_as_typed
+from webgame.web.panel import Panel
+from webgame.web.query import APPLY, Page, game_url, given_options
+from webgame.web.sessions import current_session, keep_sessions
+from webgame.web.solo import Solo
+
+blueprint = Blueprint("play", __name__)
+keep_sessions("play", depth=2)
+keep_sessions("embed", depth=2)
+
+UNREADABLE = "Your saved game could not be read, so this is a fresh start."
+NO_COOKIES = (
+    "Your browser did not keep this site's cookie, which holds your game. "
+    "Allow cookies here, or play without them."
+)
+
+
+@blueprint.route("/play/<game_id>", methods=["GET", "POST"])
+@blueprint.route("/embed/<game_id>", methods=["GET", "POST"], endpoint="embed")
+def game(game_id: str) -> BaseResponse:
+    game, posted = find_game(game_id), request.method == "POST"
+    area = "embed" if is_embedded() else "play"
+    if area == "play" and request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame"):
+        return redirect(_with_query(f"/embed/{game.id}"))
+    try:
+        asked, page = _read_query(game, request.query_string)
+    except BadOption as error:
+        return _refused_settings(game, error)
+    wanted = asked or game.presets[0].options
+
+    saved = Solo.load(game)
+    solo = saved or Solo.begin(game, wanted)
+    if solo.origin != wanted and not solo.in_progress:
+        solo = solo.switched_to(wanted)
+    if not posted and (APPLY in request.args or (not asked and solo.origin != wanted)):
+        return redirect(game_url(area, game, asked or solo.origin, page))
+
+    panel = Panel(
+        solo.seat,
+        House(settings().dice_key, "solo", own_dice=page.roller == "own"),
+        game_url(area, game, solo.origin, page),
+        host="play/host.html",
+        title=page.title,
+        coach=page.coach,
+    )
+    if not saved:
+        _explain_fresh_start(panel)
+    if posted:
+        solo = _act(panel, solo, wanted, page)
+        panel.url = game_url(area, game, solo.origin, page)
+        if panel.before and not saved and area == "play" and not is_htmx():
+            return redirect(_with_query(f"/play/{game.id}/kept"), 303)
+
+    panel.extra.update(solo=solo, page=page, sequels=_sequels(solo, page))
+    offer = wanted if solo.origin != wanted and not is_htmx() else None
+    panel.watching = offer is not None
+    return panel.reply(
+        partial(
+            render_template,
+            "play/game.html",
+            game=game,
+            panel=panel,
+            solo=solo,
+            page=page,
+            offer=offer,
+        )
+    )
+
+
+@blueprint.get("/play/<game_id>/kept")
+def kept(game_id: str) -> BaseResponse:
+    """Follows a first move with scripts off, as only a second request shows if cookies work."""
+    game = find_game(game_id)
+    if current_session():
+        return redirect(_with_query(f"/play/{game.id}"))
+    without = _with_query(f"/embed/{game.id}")
+    page = render_template(
+        "error.html", message=NO_COOKIES, status=400, way_out=("Play without cookies", without)
+    )
+    return Response(page, 400)
+
+
+def _act(panel: Panel, solo: Solo, wanted: Options, page: Page) -> Solo:
+    """Carries out the posted form, and saves any change."""
+
+    def start_new(_: Seat) -> Seat:
+        nonlocal solo
+        if solo.origin == wanted:
+            raise IllegalMove("That game is the one in progress.")
+        solo = solo.switched_to(wanted)
+        return solo.seat
+
+    def play_on(seat: Seat) -> Seat:
+        sequels = {setup.name: setup for setup in _sequels(solo, page)}
+        if not (sequel := sequels.get(request.form.get("sequel", ""))):
+            raise IllegalMove("That is not a way to play on from here.")
+        options = sequel.options
+        if sequel.open_option and (typed := request.form.get("typed", "").strip()):
+            options = options.changed(**{sequel.open_option: typed})
+        return seat.moved_to(Record.begin(seat.record.game, options))
+
+    if panel.act(new=start_new, again=play_on):
+        tally = solo.tally.after(panel.record.status) if panel.just_finished else solo.tally
+        solo = replace(solo, seat=panel.seat, tally=tally)
+        solo.save()
+    return solo
+
+
+def _sequels(solo: Solo, page: Page) -> list[Setup]:
+    record = solo.seat.record
+    if not record.result or page.again == "no":
+        return []
+    return list(record.game.sequels(record.state, solo.origin))
+
+
+def _explain_fresh_start(panel: Panel) -> None:
+    session = current_session()
+    if session.unreadable or session:
+        panel.notice = UNREADABLE
+    elif not request.form.get("stamp", ".0").endswith(".0"):
+        panel.notice, panel.status = UNREADABLE if is_embedded() else NO_COOKIES, 400
+        panel.extra["cookieless"] = not is_embedded()
+
+
+@lru_cache(maxsize=1024)
+def _read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
+    """Cached, as every move of a game repeats its query."""
+    args = MultiDict(parse_qsl(query.decode(errors="replace"), keep_blank_values=True))
+    given = given_options(args)
+    options = game.options.read(given) if given else None
+    if options:
+        options.check_playable()
+    return options, Page.read(args)
+
+
+def _refused_settings(game: Game, error: BadOption) -> Response:
+    if is_htmx() or is_embedded():
+        raise error
+    fields = fields_as_typed(game.options, given_options(request.args))
+    return Response(
+        render_template("play/refused.html", game=game, fields=fields, error=error), 400
+    )
+
+
+def _with_query(path: str) -> str:
+    query = urlencode(list(request.args.items(multi=True)), safe=":,")
+    return request.script_root + path + (f"?{query}" if query else "")

@@ -1,0 +1,137 @@
+"""A game's options and a page's own parameters, to and from a query string."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
+from typing import Self
+from urllib.parse import urlencode, urlsplit
+
+from flask import request
+from werkzeug.datastructures import MultiDict
+
+from webgame.rules.errors import BadOption, quoted
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.words import folded, listed
+
+APPLY = "apply"
+"""Names the button of a settings form, whose long query is then swapped for a short one."""
+PICKED = ".pick"
+"""Ends the name of a list to pick from, beside the field of the same option to type in."""
+
+_TRACKING = re.compile(
+    r"(utm|mc|mtm|pk|hsa|ga|gad|fb|ref|vero|oly|ck|ml|sc|at)_\w+|_\w*|\w*(clid|braid|shid|tid)"
+    r"|igsh|si|mkt_tok|s_cid|epik|source|share|amp|trk|cmpid",
+    re.IGNORECASE,
+)
+_CHOICES = {
+    "roller": ("server", "own"),
+    "theme": ("auto", "light", "dark"),
+    "coach": ("on", "meter", "off"),
+    "again": ("yes", "no"),
+}
+_YES, _NO = ("on", "yes", "true", "1"), ("off", "no", "false", "0")
+LENGTHS = {
+    "title": 60,
+    "ref": 100,
+    "win_text": 300,
+    "lose_text": 300,
+    "win_url": 500,
+    "lose_url": 500,
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """The reserved parameters, which shape a page and leave the rules alone."""
+
+    roller: str = "server"
+    theme: str = "auto"
+    coach: str = "on"
+    again: str = "yes"
+    title: str = ""
+    ref: str = ""
+    win_text: str = ""
+    lose_text: str = ""
+    win_url: str = ""
+    lose_url: str = ""
+
+    @classmethod
+    def read(cls, args: Mapping[str, str]) -> Self:
+        given = {name: args.get(name, "").strip() for name in PAGE_PARAMETERS}
+        return cls(**{name: _page_value(name, text) for name, text in given.items() if text})
+
+    def but(self, **changes: str) -> Self:
+        return replace(self, **changes)
+
+    @cached_property
+    def brief(self) -> dict[str, str]:
+        return {
+            f.name: getattr(self, f.name)
+            for f in fields(self)
+            if getattr(self, f.name) != f.default
+        }
+
+
+PAGE_PARAMETERS = tuple(field.name for field in fields(Page))
+_PLAIN_PAGE = Page()
+
+
+def _page_value(name: str, text: str) -> str:
+    if choices := _CHOICES.get(name):
+        word = folded(text[:20])
+        meant = next((words for words in (_YES, _NO) if word in words), (word,))
+        if choice := next((choice for choice in choices if choice in meant), None):
+            return choice
+        raise BadOption(f"{name}: It must be {listed(choices, 'or')}, not {quoted(text)}.")
+    if len(text) > LENGTHS[name]:
+        raise BadOption(f"{name}: It is too long: the limit is {LENGTHS[name]} characters.")
+    if name.endswith("_url") and not link_host(text):
+        raise BadOption(
+            f"{name}: It must be a full http:// or https:// address, not {quoted(text)}."
+        )
+    return text if name == "ref" else " ".join(text.split()).replace("\0", "")
+
+
+def link_host(url: str) -> str:
+    """The host that a browser would really go to, in ASCII so that no look-alike can hide it."""
+    try:
+        parts = urlsplit(url)
+        host = (parts.hostname or "").encode("idna").decode()
+    except ValueError:
+        return ""
+    honest = re.fullmatch(r"[a-z0-9._:-]+", host) and not re.search(r"[\\@]", parts.netloc)
+    return host if honest and url.isprintable() and parts.scheme in ("http", "https") else ""
+
+
+def given_options(
+    args: "MultiDict[str, str]", besides: tuple[str, ...] = ()
+) -> dict[str, list[str]]:
+    """What a query or form says about options, ready for `Options.read`."""
+    given: dict[str, list[str]] = {}
+    for key, values in args.lists():
+        name = key.removeprefix("amp;")  # Left by editors that escape an address twice.
+        if (
+            name not in (*PAGE_PARAMETERS, APPLY, *besides)
+            and name
+            and not _TRACKING.fullmatch(name)
+        ):
+            given.setdefault(name, []).extend(values)
+    for name in [name for name in given if name.endswith(PICKED)]:
+        picked, option = given.pop(name), name.removesuffix(PICKED)
+        if not "".join(given.get(option, [])).strip():
+            given[option] = picked
+    return given
+
+
+@lru_cache(maxsize=1024)
+def query_of(options: Options, page: Page = _PLAIN_PAGE) -> str:
+    """Short, but never without an option: that would mean the first preset."""
+    named = options.brief or dict([next(iter(options.plain.items()))])
+    return urlencode({**named, **page.brief}, doseq=True, safe=":,")
+
+
+def game_url(area: str, game: Game, options: Options, page: Page = _PLAIN_PAGE) -> str:
+    """The link to a game in `play`, `embed` or `odds`."""
+    return f"{request.script_root}/{area}/{game.id}?{query_of(options, page)}"

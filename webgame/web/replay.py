@@ -1,0 +1,86 @@
+"""`/replay/TOKEN`: any game, step by step, with its review."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+
+from flask import Blueprint, render_template, request
+
+from webgame.odds.coach import Review, review
+from webgame.odds.errors import Busy, TooHeavy
+from webgame.odds.registry import has_solver
+from webgame.rules.errors import InputError
+from webgame.rules.record import Record
+from webgame.rules.seat import House, Seat
+from webgame.web.current import oracle
+from webgame.web.links import record_from, record_url
+from webgame.web.panel import Panel
+
+blueprint = Blueprint("replay", __name__)
+
+
+@dataclass(frozen=True)
+class Account:
+    """A review in the player's terms: points of chance or hit points, and more is better."""
+
+    review: Review
+
+    def points(self, change: Fraction) -> float:
+        measure = self.review.measure
+        return round(float(change * measure.sign * (100 if measure.is_chance else 1)), 1)
+
+    @property
+    def choices(self) -> float:
+        return self.points(self.review.choices)
+
+    @property
+    def luck(self) -> float:
+        """What is left after rounding the rest, so that the figures on the page add up."""
+        first, *_, last = (self.points(point.reading) for point in self.review.points * 2)
+        return round(last - first - self.choices, 1)
+
+    @property
+    def top(self) -> Fraction:
+        highest = max(point.reading for point in self.review.points)
+        return Fraction(1 if self.review.measure.is_chance else max(ceil(highest), 1))
+
+    @property
+    def heights(self) -> list[float]:
+        """Each reading from 0, the worst, to 1."""
+        shares = (float(point.reading / self.top) for point in self.review.points)
+        return [share if self.review.measure.sign > 0 else 1 - share for share in shares]
+
+
+@blueprint.get("/replay/<token>")
+def replay(token: str) -> str:
+    record = record_from(token)
+    history = list(record.history())
+    steps = [str(step) for step in range(len(history))]
+    if (asked := request.args.get("step", steps[-1])) not in steps:
+        raise InputError(f"step: This game has steps 0 to {steps[-1]}.")
+    step = int(asked)
+
+    # The move that came next is shown as aimed at, in place of the obvious one.
+    played = history[step + 1].step if history[step] is not record else ""
+    seat = Seat(history[step], "", draft=played if played in history[step].state.moves else "")
+    url = record_url("replay", record)
+    account, excuse = _account(record)
+    return render_template(
+        "replay.html",
+        panel=Panel(seat, House(b"", "replay"), url, watching=True),
+        record=record,
+        history=history,
+        step=step,
+        url=url,
+        account=account,
+        excuse=excuse,
+    )
+
+
+def _account(record: Record) -> tuple[Account | None, str]:
+    if not has_solver(record.game, record.options):
+        return None, ""
+    try:
+        return Account(review(oracle().solver(record.game, record.options), record)), ""
+    except (Busy, TooHeavy) as error:
+        return None, str(error)

@@ -1,0 +1,141 @@
+"""One signed session with two carriers: a cookie on our pages, and a hidden field in an embed.
+
+A token, version 1, is `1` and `j` (JSON) or `z` (deflated JSON), then base64, a dot and the
+signature. It never expires. Each area has its own salt and its own path-scoped cookie.
+"""
+
+import re
+import zlib
+from datetime import timedelta
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from flask import Flask, Request, Response, request, session
+from flask.sessions import SecureCookieSession, SessionInterface, SessionMixin
+from itsdangerous import BadData, Signer, base64_decode, base64_encode
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+
+from webgame.settings import Settings
+from webgame.web.current import EMBED_PREFIX
+
+FIELD = "session"
+MAX_TOKEN = 8000
+_LIFETIME = timedelta(days=400)  # The longest that browsers allow.
+_WORTH_DEFLATING = 600
+
+_depths: dict[str, int] = {}
+
+
+def keep_sessions(top: str, *, depth: int) -> None:
+    """Gives a part of the site sessions: one for `/top`, or at depth 2 one for each `/top/NAME`."""
+    _depths[top] = depth
+
+
+class Session(SecureCookieSession):
+    area = ""
+    """The path that it belongs to, such as `/play/23`."""
+    signer: Signer
+    unreadable = False
+    """Whether a token came, but was tampered with or is from another key or release."""
+
+    def token(self) -> str:
+        data = msgspec.json.encode(dict(self))
+        form, data = (
+            (b"1z", zlib.compress(data, 9)) if len(data) > _WORTH_DEFLATING else (b"1j", data)
+        )
+        return self.signer.sign(form + base64_encode(data)).decode()
+
+    @property
+    def in_field(self) -> bool:
+        return self.area.startswith(EMBED_PREFIX)
+
+    @property
+    def cookie_name(self) -> str:
+        return "webgame" + self.area.replace("/", ".")
+
+
+class SignedSessions(SessionInterface):
+    def __init__(self, settings: Settings) -> None:
+        self._keys = (*settings.old_secret_keys, settings.secret_key)
+
+    def open_session(self, app: Flask, request: Request) -> Session:
+        opened = Session()
+        opened.area = _area(request.path)
+        if not opened.area:
+            return opened
+        opened.signer = _signer(self._keys, opened.area)
+        try:
+            token = (
+                request.form.get(FIELD)
+                if opened.in_field
+                else request.cookies.get(opened.cookie_name)
+            )
+        except HTTPException:
+            token = None  # An oversized form. The guards refuse it, with a proper message.
+        if token:
+            data = _read(opened.signer, token)
+            dict.update(opened, data or {})
+            opened.unreadable = data is None
+        return opened
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        """Only a change sends the cookie: sent with every reply, a late one would undo a move."""
+        if (
+            isinstance(session, Session)
+            and session.modified
+            and session.area
+            and not session.in_field
+        ):
+            response.set_cookie(
+                session.cookie_name,
+                session.token(),
+                max_age=_LIFETIME,
+                path=request.script_root + session.area,
+                secure=request.is_secure,  # Always on, it would fail on a home network.
+                httponly=True,
+                samesite="Lax",
+            )
+
+
+def current_session() -> Session:
+    found: Session = session._get_current_object()  # type: ignore[attr-defined]
+    return found
+
+
+def session_field() -> Markup:
+    """In an embed, every form that posts must carry this. Elsewhere it is empty."""
+    carried = current_session()
+    if not (carried.in_field and carried):
+        return Markup()
+    return Markup(f'<input type="hidden" name="{FIELD}" value="{carried.token()}">')
+
+
+def _area(path: str) -> str:
+    names = path.split("/")[1:]
+    depth = _depths.get(names[0], 0)
+    area = "".join(f"/{name}" for name in names[:depth])
+    return area if re.fullmatch(rf"(/[\w-]{{1,64}}){{{depth}}}", area, re.ASCII) else ""
+
+
+@lru_cache(maxsize=256)
+def _signer(keys: tuple[str, ...], area: str) -> Signer:
+    return Signer(keys, salt=f"webgame{area}", key_derivation="hmac", digest_method=sha256)
+
+
+def _read(signer: Signer, token: str) -> dict[str, Any] | None:
+    """The signature is checked before anything is inflated or parsed."""
+    if len(token) > MAX_TOKEN or not token.isascii():
+        return None
+    try:
+        signed = signer.unsign(token)
+        form, data = signed[:2], base64_decode(signed[2:])
+    except BadData:
+        return None
+    if form not in (b"1j", b"1z"):
+        return None
+    return msgspec.json.decode(
+        zlib.decompress(data) if form == b"1z" else data, type=dict[str, Any]
+    )

@@ -1,0 +1,75 @@
+"""What a session keeps for one game played on its own."""
+
+import re
+import secrets
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from flask import request, session
+
+from webgame.rules.errors import InputError
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.record import Record, options_text, read_options
+from webgame.rules.seat import Seat
+
+
+class Tally(NamedTuple):
+    won: int = 0
+    lost: int = 0
+    streak: int = 0
+    best: int = 0
+
+    def after(self, outcome: str) -> "Tally":
+        if outcome == "lost":
+            return Tally(self.won, self.lost + 1, 0, self.best)
+        return Tally(self.won + 1, self.lost, self.streak + 1, max(self.best, self.streak + 1))
+
+
+@dataclass(frozen=True)
+class Solo:
+    seat: Seat
+    origin: Options
+    """The options that the player chose. Those in play differ once wounds and such carry on."""
+    tally: Tally = Tally()  # noqa: RUF009
+
+    @classmethod
+    def begin(cls, game: Game, options: Options) -> Self:
+        return cls(Seat(Record.begin(game, options), first_seed()), options)
+
+    @classmethod
+    def load(cls, game: Game) -> Self | None:
+        try:
+            seat = Seat.load(session["seat"])
+            origin = (
+                read_options(game, session["origin"])
+                if "origin" in session
+                else seat.record.options
+            )
+            return cls(seat, origin, Tally(*session["tally"]))
+        except (KeyError, InputError):
+            return None
+
+    def save(self) -> None:
+        session.clear()
+        session.update(seat=self.seat.dump(), tally=self.tally)
+        if self.origin != self.seat.record.options:
+            session["origin"] = options_text(self.origin)
+
+    @property
+    def in_progress(self) -> bool:
+        record = self.seat.record
+        return record.status == "playing" and bool(record.previous or record.options != self.origin)
+
+    def switched_to(self, options: Options) -> Self:
+        record = Record.begin(self.seat.record.game, options)
+        return replace(self, seat=self.seat.moved_to(record), origin=options)
+
+
+def first_seed() -> str:
+    """The seed of a first game travels in its form, as only a move writes the session.
+
+    So a first move that is sent twice, with no cookie either time, rolls the same dice.
+    """
+    offered = re.fullmatch(r"([0-9a-f]{16})\.0", request.form.get("stamp", ""))
+    return offered[1] if offered else secrets.token_hex(8)

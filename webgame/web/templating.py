@@ -1,0 +1,69 @@
+"""What every template can use."""
+
+from fractions import Fraction
+
+from flask import Flask, request
+
+from webgame.odds.registry import has_solver
+from webgame.odds.solver import Measure
+from webgame.rules.registry import GAMES
+from webgame.rules.twentythree.expression import pretty
+from webgame.rules.words import counted, listed, signed, tallied
+from webgame.web.assets import asset_url
+from webgame.web.current import absolute, is_embedded
+from webgame.web.forms import fields_of
+from webgame.web.links import record_url
+from webgame.web.query import game_url, link_host, query_of
+from webgame.web.sessions import session_field
+
+
+def install(app: Flask) -> None:
+    env = app.jinja_env
+    env.trim_blocks = env.lstrip_blocks = True
+    env.globals.update(
+        GAMES=GAMES,
+        absolute=absolute,
+        asset=asset_url,
+        counted=counted,
+        fields_of=fields_of,
+        game_url=game_url,
+        has_solver=has_solver,
+        is_embedded=is_embedded,
+        query_of=query_of,
+        record_url=record_url,
+        session_field=session_field,
+        site=lambda path: request.script_root + path,
+    )
+    env.filters.update(
+        host=link_host,
+        listed=listed,
+        measured=measured,
+        percent=percent,
+        pretty=pretty,
+        sentence=sentence,
+        signed=signed,
+        tallied=tallied,
+    )
+
+
+def percent(chance: Fraction | float, places: int = 0) -> str:
+    """Never rounded to a certainty that it is not."""
+    value, least = 100 * float(chance), 10**-places
+    if chance > 0 and value < least / 2 + 1e-9:
+        return f"<{least}%"
+    if chance < 1 and value >= 100 - least / 2:
+        return f">{100 - least}%"
+    return f"{value:.{places}f}%"
+
+
+def measured(reading: Fraction | float, measure: Measure, places: int = 0) -> str:
+    return (
+        percent(reading, places)
+        if measure.is_chance
+        else f"{float(reading):.1f}".removesuffix(".0")
+    )
+
+
+def sentence(text: str) -> str:
+    """With a capital first letter, and the rest left alone."""
+    return text[:1].upper() + text[1:]
