@@ -1,0 +1,3 @@
+"""Reads an adventure's TOML file, and finds all that is wrong with it."""
+
+__all__: list[str] = []

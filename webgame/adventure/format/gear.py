@@ -1,0 +1,188 @@
+"""Reads the parts of a file that concern a character: sheets, needs, effects and challenges."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import cycle
+from typing import Any
+
+from webgame.adventure.effects import Effects, Needs
+from webgame.adventure.format.tables import Table, nearest
+from webgame.adventure.story import Challenge
+from webgame.rules.combat.fight import FightOptions
+from webgame.rules.errors import InputError, quoted
+from webgame.rules.record import Record
+from webgame.rules.registry import GAMES
+from webgame.rules.sheet import Sheet
+from webgame.rules.words import folded
+
+MAX_GAINS = 4
+"""How many weapons or items one outcome may give."""
+
+
+@dataclass
+class Gear:
+    """Knows the ids that those parts may use."""
+
+    characters: Collection[str]
+    items: Collection[str]
+    catalogues: dict[str, Mapping[str, str | None]] = field(default_factory=dict)
+    """For an option, notation by id. Notation that has been reported as bad is None."""
+
+    def add_catalogue(self, table: Table, option: str) -> None:
+        entries = {name: table.get(name, "") for name in table.ids(100)}
+        self.catalogues[option] = {
+            name: text if table.option(name, FightOptions, option, text) else None
+            for name, text in entries.items()
+        }
+
+    def sheet(self, table: Table) -> Sheet:
+        hp = table.number("hp", 1, 99, default=10)
+        max_hp = table.number("max_hp", hp, 99, default=hp)
+        weapons = self._weapons(table, most=6)
+        usual = tuple(weapon.ammo for weapon in weapons if weapon.ammo)
+        gifts = Effects(
+            skill=table.number("skill", 0, 10),
+            science=table.number("science", 0, 10),
+            weapon=weapons,
+            ammo=usual if table.raw("ammo") is None else self._ammo(table, "ammo"),
+            items=self._items(table, most=12),
+            mutations=_faces(table, "mutations"),
+        )
+        table.notes.supplied["item"].update(gifts.items)
+        return gifts.on(Sheet.read({"hp": hp, "max_hp": max_hp}))
+
+    def effects(self, table: Table) -> Effects:
+        effects = replace(
+            self.losses(table, "drop"),
+            hp=table.number("hp", -99, 99),
+            max_hp=table.number("max_hp", -99, 99),
+            skill=table.number("skill", -10, 10),
+            science=table.number("science", -10, 10),
+            weapon=self._weapons(table, MAX_GAINS),
+            ammo=self._ammo(table, "ammo"),
+            items=self._items(table, MAX_GAINS),
+            mutations=_faces(table, "mutations"),
+            cure=_faces(table, "cure"),
+            marks=tuple(table.check_id("marks", mark) for mark in table.texts("marks")),
+        )
+        table.notes.supplied["item"].update(effects.items)
+        table.notes.supplied["mark"].update(effects.marks)
+        return effects
+
+    def losses(self, table: Table, key: str) -> Effects:
+        """A list of items and ammo to take away."""
+        items: list[str] = []
+        ammo: list[str] = []
+        for text in table.texts(key):
+            if text in self.items or nearest(text, self.items).lower() == text.lower() != "":
+                items.append(table.known(key, text, self.items, "item"))
+            else:
+                ammo += table.option(key, Sheet, "ammo", text) or ()
+        _want(table, key, "item", items)
+        _want(table, key, "item or ammo", ammo)
+        return Effects(drop_items=tuple(items), drop_ammo=tuple(ammo))
+
+    def needs(self, table: Table) -> Needs:
+        needs = Needs(
+            character=tuple(
+                table.known("character", name, self.characters, "character")
+                for name in table.texts("character")
+            ),
+            marks=table.texts("marks"),
+            unless=table.texts("unless"),
+            hp=table.number("hp", 0, 99),
+            skill=table.number("skill", 0, 10),
+            science=table.number("science", 0, 10),
+            items=self._items(table, most=12),
+            ammo=self._ammo(table, "ammo"),
+            mutations=_faces(table, "mutations"),
+        )
+        _want(table, "marks", "mark", needs.marks)
+        _want(table, "unless", "mark", needs.unless)
+        _want(table, "items", "item", needs.items)
+        return needs
+
+    def challenge(self, table: Table) -> Challenge | None:
+        """None if its game is unknown."""
+        table.require("game", f"Choose from: {', '.join(GAMES)}.")
+        named = table.raw("game")
+        named = folded(str(named)) if isinstance(named, str) or named in range(1000) else ""
+        game = GAMES.get(table.known("game", named, GAMES, "game") if table.raw("game") else "")
+        if not game:
+            for key in table.values:
+                table.raw(key)  # With no game, there is no telling which options are right.
+            return None
+        given: dict[str, Any] = {}
+        problems = len(table.notes.problems)
+        for name in game.options.declared():
+            if name in Sheet.declared() and name not in table.values:
+                continue
+            value = self._looked_up(table, name, table.raw(name))
+            if name in Sheet.declared():
+                table.report(name, "This comes from the character. Remove it, or use an effect.")
+            elif value is not None:
+                table.option(name, game.options, name, value)
+                given[name] = value
+        challenge = Challenge(game, given)
+        if len(table.notes.problems) == problems:
+            _try_out(challenge, table)
+        return challenge
+
+    def _looked_up(self, table: Table, option: str, value: Any) -> Any:
+        """The notation that an id stands for. Anything else is notation already."""
+        catalogue = self.catalogues.get(option)
+        if not (catalogue and isinstance(value, str)):
+            return value
+        if value not in catalogue and nearest(value, catalogue) and not _reads(option, value):
+            value = table.known(option, value, catalogue, option)
+        return catalogue.get(value, value)
+
+    def _weapons(self, table: Table, most: int) -> tuple[Any, ...]:
+        texts = [self._looked_up(table, "weapon", text) for text in table.texts("weapon", most)]
+        read = [table.option("weapon", Sheet, "weapon", text) or () for text in texts if text]
+        weapons = tuple(weapon for some in read for weapon in some)[:most]
+        table.notes.supplied["ammo"].update(weapon.ammo for weapon in weapons if weapon.ammo)
+        return weapons
+
+    def _ammo(self, table: Table, key: str) -> tuple[str, ...]:
+        ammo = table.option(key, Sheet, "ammo", table.texts(key, most=20)) or ()
+        _want(table, key, "ammo", ammo)
+        return ammo
+
+    def _items(self, table: Table, most: int) -> tuple[str, ...]:
+        names = (table.known("items", n, self.items, "item") for n in table.texts("items", most))
+        return tuple(filter(None, names))
+
+
+def _reads(option: str, text: str) -> bool:
+    try:
+        return bool(FightOptions.read({option: text}))
+    except InputError:
+        return False
+
+
+def _faces(table: Table, key: str) -> tuple[int, ...]:
+    return table.option(key, Sheet, "mutations", table.raw(key) or "none") or ()
+
+
+def _want(table: Table, key: str, kind: str, names: Collection[str]) -> None:
+    table.notes.wanted += [(kind, name, (*table.place, key)) for name in names]
+
+
+def _try_out(challenge: Challenge, table: Table) -> None:
+    """Plays it once, as only that shows whether these options make a game that can be won."""
+    draws = cycle(range(5))
+    try:
+        record = Record.begin(challenge.game, challenge.options_for(Sheet.read({})))
+    except InputError as error:
+        return table.notes.report(table.place, str(error))
+    while not record.result:
+        moves = record.state.moves
+        record = record.move(moves[-1]) if moves else record.roll(lambda n: next(draws) % n)
+    if record.result.outcome is None:
+        table.notes.report(
+            table.place,
+            f"With these options {quoted(challenge.game.name)} is never won or lost. "
+            "Give it a goal.",
+        )
+    return None

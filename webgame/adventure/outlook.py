@@ -1,0 +1,49 @@
+"""What a challenge holds for a character: its odds beforehand, and its review afterwards."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from webgame.adventure.run import Tally
+from webgame.odds.coach import review
+from webgame.odds.registry import has_solver
+from webgame.odds.solver import Solver
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.record import Record
+
+
+class Outlook(NamedTuple):
+    chance: float
+    """Under best play."""
+    damage: float | None = None
+    """The mean under that same play, in a game that is played for hit points."""
+    solved: bool = True
+    """False for a puzzle: `chance` then says only how often there is an answer to find."""
+
+    @classmethod
+    def of_solver(cls, solver: Solver, game: Game, options: Options) -> "Outlook":
+        worth = solver.worth(game.start(options))
+        damage = float(-worth.tiebreak) if "hp" in options.declared() else None
+        return cls(float(worth.chance), damage)
+
+
+def outlook_of(
+    game: Game,
+    options: Options,
+    solver: Callable[[Game, Options], Solver],
+    chance: Callable[[Game, Options], Fraction | None],
+) -> Outlook:
+    """`solver` and `chance` are the registry's, or an oracle's. This raises what they raise."""
+    if has_solver(game, options):
+        return Outlook.of_solver(solver(game, options), game, options)
+    return Outlook(float(chance(game, options) or 0), solved=False)
+
+
+def reviewed(solver: Solver, record: Record) -> Tally:
+    found = review(solver, record)
+    luck, choices = (float(found.measure.sign * part) for part in (found.luck, found.choices))
+    tally = Tally(reviewed=1, decisions=found.decisions, best_decisions=found.best_decisions)
+    if found.measure.is_chance:
+        return tally + Tally(luck=luck, choices=choices)
+    return tally + Tally(hp_luck=luck, hp_choices=choices)

@@ -1,0 +1,83 @@
+"""A run as a JSON file that any server with its adventure can load."""
+
+import json
+import zlib
+from typing import Any, NamedTuple
+
+from webgame.adventure.run import Run
+from webgame.adventure.text import decoded
+from webgame.rules.errors import InputError, Unreadable
+
+KIND = "webgame save"
+VERSION = 1
+MAX_BYTES = 32_000
+MAX_PACKED = 2100
+"""The most that a run may take when compressed: any more would not fit in a cookie."""
+
+
+class BadSave(InputError):
+    pass
+
+
+class Save(NamedTuple):
+    adventure: str
+    """The adventure's name in addresses. Another host may have named the file otherwise."""
+    title: str
+    run: Run
+
+    def write(self) -> bytes:
+        content = {"adventure": self.adventure, "title": self.title, "run": self.run.dump()}
+        content = _json(_canonical(content))
+        save = {"kind": KIND, "version": VERSION, **content, "checksum": checksum(content)}
+        return json.dumps(save, indent=1).encode() + b"\n"
+
+    @staticmethod
+    def read(data: bytes) -> "Save":
+        save = _json(data)
+        if not isinstance(save, dict) or save.get("kind") != KIND:
+            raise BadSave("This file is JSON, but it is not a saved run.")
+        if save.get("version") != VERSION:
+            raise BadSave(
+                f"This server reads saves of version {VERSION}, and this is not one. "
+                "If it comes from a later release, the server needs an update."
+            )
+        content = {key: save.get(key) for key in ("adventure", "title", "run")}
+        if save.get("checksum") != checksum(content):
+            raise BadSave("This save is damaged or was edited: it does not match its checksum.")
+        if len(zlib.compress(_canonical(content["run"]))) > MAX_PACKED:
+            raise BadSave("This save holds more than any run can.")
+        try:
+            return Save(str(content["adventure"]), str(content["title"]), Run.load(content["run"]))
+        except Unreadable as error:
+            raise BadSave(f"This save is damaged. {error}") from None
+
+
+def checksum(content: object) -> str:
+    """Tells damage, not cheating. Other spacing or another order of keys leaves it alone."""
+    return f"{zlib.crc32(_canonical(content)):08x}"
+
+
+def _canonical(content: object) -> bytes:
+    return json.dumps(content, sort_keys=True, separators=(",", ":")).encode()
+
+
+def _json(data: bytes) -> Any:
+    if len(data) > MAX_BYTES:
+        raise BadSave(f"This file is too large for a save: the limit is {MAX_BYTES // 1000} KB.")
+    text = decoded(data)
+    if text.count("[") + text.count("{") > 400:
+        raise BadSave("This file has far more lists and tables than a save.")
+    try:
+        # Some tools write 0.0 back as 0, which must not count as damage.
+        return json.loads(text, parse_float=lambda digits: _whole(float(digits)))
+    except json.JSONDecodeError as error:
+        if KIND not in text:
+            raise BadSave("This is not a saved run. Choose the .json file from “Save”.") from None
+        cause = "it is cut short" if not text.rstrip().endswith("}") else error.msg.lower()
+        raise BadSave(f"This save is damaged at line {error.lineno}: {cause}.") from None
+    except ValueError:
+        raise BadSave("This file holds a number with far too many digits.") from None
+
+
+def _whole(number: float) -> float:
+    return int(number) if number.is_integer() else number

@@ -1,0 +1,80 @@
+"""The adventures that a server has: those shipped, and the files in its `adventures` folder."""
+
+import logging
+import re
+import unicodedata
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from webgame.adventure.format.problems import BrokenAdventure, Problem
+from webgame.adventure.format.reader import open_adventure
+from webgame.adventure.story import Adventure, key_of
+
+SHIPPED = Path(__file__).parent / "stories"
+MAX_FILES = 200
+
+_log = logging.getLogger(__name__)
+# Windows and macOS editors add .txt unasked.
+_FILE = re.compile(r"(?![.~#])(.+)\.toml(?:\.txt)?", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    slug: str
+    """Its name in addresses."""
+    file: str
+    adventure: Adventure | None
+    problems: tuple[Problem, ...] = ()
+
+
+class Shelf:
+    """Looks at the folder each time, and reads a file again only when it has changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def entries(self) -> list[Entry]:
+        return [_entry(slug, path) for slug, path in self._paths().items()]
+
+    def find(self, slug: str) -> Entry | None:
+        path = self._paths().get(slug)
+        return _entry(slug, path) if path else None
+
+    def _paths(self) -> dict[str, Path]:
+        """A host's file takes the place of a shipped one of the same name."""
+        return _listing(SHIPPED) | _listing(self._folder)
+
+
+def _listing(folder: Path) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    with suppress(OSError):
+        for path in sorted(folder.iterdir()):
+            if (name := _FILE.fullmatch(path.name)) and path.is_file() and len(paths) < MAX_FILES:
+                slug = _slug(name[1])
+                paths[f"{slug}-{key_of(ascii(path.name))}" if slug in paths else slug] = path
+    return paths
+
+
+def _slug(name: str) -> str:
+    """Plain ASCII, as it is also the path of a cookie."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", plain[:60])) or key_of(ascii(name))
+
+
+def _entry(slug: str, path: Path) -> Entry:
+    version = None
+    with suppress(OSError):
+        stat = path.stat()
+        version = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
+    return _read(slug, path, version)
+
+
+@lru_cache(maxsize=MAX_FILES + 20)
+def _read(slug: str, path: Path, version: object) -> Entry:
+    file = path.name.encode(errors="replace").decode()
+    try:
+        return Entry(slug, file, open_adventure(path))
+    except BrokenAdventure as broken:
+        _log.warning("The adventure %s cannot be played:\n%s", path, broken)
+        return Entry(slug, file, None, tuple(broken.problems))

@@ -1,0 +1,47 @@
+"""`webgame check`: validates an adventure, and reports its balance."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from webgame.adventure.balance import MAX_STEPS, PLAYERS, play_runs, report
+from webgame.adventure.format.problems import BrokenAdventure
+from webgame.adventure.format.reader import open_adventure
+from webgame.rules.words import counted
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--runs",
+    type=click.IntRange(0, 10_000),
+    default=100,
+    show_default=True,
+    help="Runs for each character and each kind of player. With 0, it only looks for problems.",
+)
+@click.option("--seed", type=int, default=1, show_default=True, help="Picks the dice.")
+def check(file: Path, runs: int, seed: int) -> None:
+    """Report every problem in an adventure FILE, then play it to measure its balance."""
+    try:
+        adventure = open_adventure(file)
+    except BrokenAdventure as broken:
+        count = counted(len(broken.problems), "problem")
+        click.echo(f"{click.format_filename(file)} has {count}.\n{broken}", err=True)
+        raise SystemExit(2) from None
+    sizes = counted(len(adventure.characters), "character"), counted(len(adventure.scenes), "scene")
+    click.echo(f"{adventure.title}: {', '.join(sizes)}, no problems.")
+    if not runs:
+        return
+
+    length = runs * len(adventure.characters) * len(PLAYERS)
+    label = f"Playing {length} runs"
+    with click.progressbar(play_runs(adventure, runs, seed), length, label, file=sys.stderr) as bar:
+        played = list(bar)
+    click.echo(f"\n{report(adventure, played)}")
+    if stuck := sum(run.ending is None for run in played):
+        click.echo(
+            f"\n{counted(stuck, 'run')} found no ending in {MAX_STEPS} choices. "
+            "Give those scenes a way out that needs nothing."
+        )
+        raise SystemExit(1)
