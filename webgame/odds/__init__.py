@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from webgame.odds.registry import analysis_of
+from webgame.rules.errors import Unreadable
 from webgame.rules.registry import find_game
 from webgame.rules.twentythree.expression import Leaf
 from webgame.rules.twentythree.options import PuzzleOptions, read_hand
@@ -33,8 +34,12 @@ def solve(numbers: Iterable[int] | str, **options: object) -> str | None:
     >>> solve([3, 3, 8, 8], target=24)
     '8 / (3 - 8 / 3)'
     """
-    listed = isinstance(numbers, Iterable) and not isinstance(numbers, str)
-    words = [str(number) for number in islice(numbers, 6)] if listed else [str(numbers)]
-    hand = read_hand(" ".join(words))
+    if isinstance(numbers, str) or not isinstance(numbers, Iterable):
+        hand = read_hand(str(numbers))
+    else:
+        words = [str(number) for number in islice(numbers, 6)]
+        hand = read_hand(" ".join(words))
+        if len(hand) != len(words):
+            raise Unreadable("Each item of the list must be one whole number from 1 to 20.")
     solution = simplest([Leaf(number) for number in hand], PuzzleOptions.read(options).goal)
     return None if solution is None else str(solution)

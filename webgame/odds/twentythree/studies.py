@@ -1,25 +1,22 @@
 """How the target changes 23."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
-from itertools import product
 
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Listing, Row, Study, chances_of
 from webgame.odds.tuning import Dial
-from webgame.rules.dice import FACES
+from webgame.odds.twentythree.census import TARGETS, graded_rolls
 from webgame.rules.options import Choice, Notation, Options, declare
 from webgame.rules.twentythree import PRIMES
 from webgame.rules.twentythree.expression import pretty
 from webgame.rules.twentythree.grades import GRADES, grade
 from webgame.rules.twentythree.options import PuzzleOptions, read_hand
-from webgame.rules.twentythree.search import Goal, reachable, solutions, usable
+from webgame.rules.twentythree.search import solutions
 from webgame.rules.words import listed
 
-TARGETS = range(1, 1000)
 _RUNGS = 10
 _NEARBY = 50
 _SOLUTIONS = 6
@@ -53,26 +50,6 @@ class Hand(Options):
             describe=listed,
         )
     )
-
-
-def graded_rolls(options: PuzzleOptions) -> Mapping[int, Counter[str | None]]:
-    """For each target that any roll can make, how many rolls have each grade."""
-    return _graded_rolls(options.dice, options.goal._replace(target=0))
-
-
-@lru_cache(maxsize=12)
-def _graded_rolls(dice: int, goal: Goal) -> Mapping[int, Counter[str | None]]:
-    graded: dict[int, Counter[str | None]] = defaultdict(Counter)
-    for hand, rolls in Counter(tuple(sorted(r)) for r in product(FACES, repeat=dice)).items():
-        made = {
-            top
-            for part in usable(tuple((face, 1) for face in hand), goal.use_all)
-            for top, bottom in reachable(part, goal.fractions)
-            if bottom == 1 and top in TARGETS
-        }
-        for target in made:
-            graded[target][grade(hand, goal._replace(target=target))] += rolls
-    return dict(graded)
 
 
 def _rows(options: PuzzleOptions, targets: Iterable[int]) -> list[Row]:

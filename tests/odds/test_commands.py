@@ -1,0 +1,73 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from webgame.cli import main
+from webgame.rules.registry import GAMES
+
+
+def run(*arguments, **runner):
+    return CliRunner(**runner).invoke(main, arguments, catch_exceptions=False)
+
+
+def test_odds_prints_the_promised_json():
+    assert json.loads(run("odds", "lockpick", "--json").stdout) == {
+        "game": "lockpick",
+        "options": {
+            "tolerance": 50,
+            "skill": 0,
+            "operation": "subtract",
+            "target": 0,
+            "columns": 3,
+        },
+        "figures": {"success": {"exact": "2461/3888", "value": 0.6329732510288066}},
+    }
+
+
+def test_a_repeated_flag_makes_an_inventory_which_is_read_back():
+    result = run(
+        "odds", "combat", "--weapon", "RRR 1x A", "--weapon", "RR", "--opponent", "R4R4R4R4"
+    )
+    assert "exactly 216779/419904" in result.stdout
+    assert "rolled once and then gone" in result.stdout
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_has_a_text_chart_and_can_be_tuned(game):
+    assert "██" in run("odds", game).stdout
+    assert "These come nearest to 40%" in run("tune", game, "--chance", "40").stdout
+
+
+def test_a_console_without_blocks_gets_hashes():
+    assert "##" in run("odds", "23", charset="cp1252").stdout
+
+
+def test_options_that_no_roll_can_satisfy_have_odds_of_0():
+    result = run("odds", "23", "--target", "997")
+    assert (result.exit_code, "0%, exactly 0" in result.stdout) == (0, True)
+
+
+def test_tune_prints_its_matches_nearest_first():
+    tuned = json.loads(run("tune", "lockpick", "--chance", "0.7", "--json").stdout)
+    assert [match["options"]["tolerance"] for match in tuned["matches"]] == [58, 59, 57, 56, 55]
+    assert tuned["matches"][0] == json.loads(
+        run("odds", "lockpick", "--tolerance", "58", "--json").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("odds lock", "Did you mean “lockpick”"),
+        ("odds lockpick --tolerence 5", "--tolerance"),
+        ("odds lockpick --tolerance 2001", "from 0 to 2000"),
+        ("odds combat --opponent B1R1B2R2B3R3B4R4B5R6" + " --weapon RR,1x" * 6, "too large"),
+        ("tune 23", "--chance"),
+        ("tune 23 --chance 1", "ambiguous"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message(line, message):
+    result = run(*line.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
