@@ -218,9 +218,10 @@ def test_whatever_passes_the_check_never_gets_stuck():
         text = 'format = 1\ntitle = "T"\nstart = "a"\ncharacters.x.items = "key"\nitems.key = {}\n'
         text += 'endings.end = { text = "E", victory = true }\n'
         text += f'decks.deck = {{ scenes = ["c", "d"], draw = 2, go = "{rng.choice(places)}" }}\n'
+        kinds = extras[: 4 + number % 2]
         for name in "abcd":
             choices = [
-                f'{{ {rng.choice(extras[: 4 + number % 2])} text = "C", go = "{rng.choice(places)}" }}'
+                f'{{ {rng.choice(kinds)} text = "C", go = "{rng.choice(places)}" }}'
                 for _ in range(rng.randint(1, 3))
             ]
             text += f'scenes.{name} = {{ text = "S", choices = [{", ".join(choices)}] }}\n'
