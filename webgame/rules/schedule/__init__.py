@@ -1,0 +1,21 @@
+"""Which settings each day's round has. This is a stored format: past days never change."""
+
+from functools import lru_cache
+
+from webgame.rules.dice import keyed_source
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.schedule.tables import TABLES
+
+
+@lru_cache(maxsize=512)
+def daily_options(day: int, game: Game, salt: str = "") -> Options:
+    """`day` is a date's ordinal. A salt, such as a group's id, gives a schedule of its own."""
+    begun = [table for table in TABLES.get(game.id, ()) if table.first_day <= day]
+    if not begun:
+        return game.presets[0].options if game.presets else game.options.read({})
+    table = begun[-1]
+    rows = table.rows_for((day - 1) % 7)
+    # The key is no secret: settings are shown to all, and are the same on every server.
+    draw = keyed_source(b"schedule 1", game.id, salt, day)
+    return game.options.read(table.options(rows[draw(len(rows))]))
