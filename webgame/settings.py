@@ -1,22 +1,33 @@
-"""What a host can set, from the environment, and the keys kept in the data folder."""
+"""What a host can set, from the environment."""
 
-import json
 import os
 import re
-import secrets
-import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from platformdirs import user_data_path
 
+from webgame.keys import Keys, kept_keys
 from webgame.rules.errors import InputError, quoted
 
-KEYS_FILE = "keys.json"
-_KEYS_VERSION = 1
+NAMES = (
+    "DATA_DIR",
+    "PUBLIC_URL",
+    "PROXIES",
+    "GROUP_PASSPHRASE",
+    "EMBEDDERS",
+    "RATE_LIMIT",
+    "DATABASE_URL",
+    "SECRET_KEY",
+    "OLD_SECRET_KEYS",
+    "DICE_KEY",
+)
+_PREFIX = "WEBGAME_"
+_SHORT_KEY = 24
 _HOST = r"(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*|\[[0-9a-f:]+\])(?::\d{1,5})?"
 
 
@@ -44,22 +55,15 @@ class Settings:
     @classmethod
     def load(cls, environ: Mapping[str, str] = os.environ) -> Self:
         """Makes the data folder, and any keys that the environment does not give."""
-
-        def setting(name: str) -> str:
-            return environ.get(f"WEBGAME_{name}", "").strip()
-
-        folder = data_dir(environ)
-        keys = {"secret_key": setting("SECRET_KEY"), "dice_key": setting("DICE_KEY")}
-        if not all(keys.values()):
-            keys = _kept_keys(folder) | {name: key for name, key in keys.items() if key}
+        setting = partial(_setting, environ)
+        keys = keys_in_use(environ, make=True)
+        assert keys
         return cls(
-            data_dir=folder,
-            secret_key=keys["secret_key"],
-            old_secret_keys=tuple(
-                filter(None, map(str.strip, setting("OLD_SECRET_KEYS").split(",")))
-            ),
-            dice_key=keys["dice_key"].encode(),
-            database_url=setting("DATABASE_URL"),
+            data_dir=data_dir(environ),
+            secret_key=keys.secret_key,
+            old_secret_keys=keys.old_secret_keys,
+            dice_key=keys.dice_key.encode(),
+            database_url=database_url(environ),
             group_passphrase=setting("GROUP_PASSPHRASE"),
             public_url=_public_url(setting("PUBLIC_URL")),
             embedders=tuple(map(_origin, setting("EMBEDDERS").replace(",", " ").split())),
@@ -69,46 +73,52 @@ class Settings:
 
 
 def data_dir(environ: Mapping[str, str] = os.environ) -> Path:
-    chosen = environ.get("WEBGAME_DATA_DIR", "").strip()
+    chosen = _setting(environ, "DATA_DIR")
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("webgame", False)
 
 
-def _kept_keys(folder: Path) -> dict[str, str]:
-    path = folder / KEYS_FILE
-    try:
-        if not path.exists():
-            _make_keys(path)
-        kept = json.loads(path.read_bytes())
-    except OSError as error:
-        raise BadSetting(f"The data folder {folder} cannot be used: {error.strerror}.") from None
-    except ValueError:
-        kept = None
-    match kept:
-        case {"version": version, "secret_key": str(secret), "dice_key": str(dice)} if (
-            version == _KEYS_VERSION and secret and dice
-        ):
-            return {"secret_key": secret, "dice_key": dice}
-    raise BadSetting(
-        f"{path} is damaged, or from a later release. Restore it from a backup. "
-        "Deleting it makes new keys, which ends every game in progress."
-    )
+def given_keys(environ: Mapping[str, str]) -> Keys:
+    """Those that the environment sets. The others are empty."""
+    secret, old = _setting(environ, "SECRET_KEY"), _setting(environ, "OLD_SECRET_KEYS")
+    if "," in secret:
+        raise BadSetting(
+            "WEBGAME_SECRET_KEY takes one key, with no comma. "
+            "Earlier keys go in WEBGAME_OLD_SECRET_KEYS."
+        )
+    olds = tuple(filter(None, map(str.strip, old.split(","))))
+    return Keys(secret, _setting(environ, "DICE_KEY"), olds)
 
 
-def _make_keys(path: Path) -> None:
-    """The file appears whole and private, and of servers that start together only one writes it."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    keys = {"secret_key": secrets.token_urlsafe(32), "dice_key": secrets.token_urlsafe(32)}
-    handle, draft = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(handle, "w") as file:
-        json.dump({"version": _KEYS_VERSION, **keys}, file, indent=2)
-        file.flush()
-        os.fsync(handle)
-    try:
-        with suppress(FileExistsError):
-            os.link(draft, path)
-        os.unlink(draft)
-    except OSError:  # Some file systems have no hard links.
-        os.replace(draft, path)
+def keys_in_use(environ: Mapping[str, str], *, make: bool) -> Keys | None:
+    """The environment's, and for the rest the data folder's. None if they are yet to be made."""
+    given = given_keys(environ)
+    if given.secret_key and given.dice_key:
+        return given
+    if not (kept := kept_keys(data_dir(environ), make=make)):
+        return None
+    # A signing key in the environment retires all of the file's, so that a leak can be ended.
+    old = given.old_secret_keys + (() if given.secret_key else kept.old_secret_keys)
+    return Keys(given.secret_key or kept.secret_key, given.dice_key or kept.dice_key, old)
+
+
+def database_url(environ: Mapping[str, str]) -> str:
+    return _setting(environ, "DATABASE_URL")
+
+
+def doubts(environ: Mapping[str, str]) -> Iterator[str]:
+    """What is allowed, but is probably a mistake."""
+    known = [_PREFIX + name for name in NAMES]
+    for name in environ:
+        if name.startswith(_PREFIX) and name not in known:
+            near = get_close_matches(name, known, n=1, cutoff=0.8)
+            yield f"{name} is not a setting." + (f" Did you mean {near[0]}?" if near else "")
+    for name in ("SECRET_KEY", "DICE_KEY"):
+        if 0 < len(_setting(environ, name)) < _SHORT_KEY:
+            yield f"{_PREFIX}{name} could be guessed: use {_SHORT_KEY} random characters or more."
+
+
+def _setting(environ: Mapping[str, str], name: str) -> str:
+    return environ.get(_PREFIX + name, "").strip()
 
 
 def _public_url(text: str) -> str:

@@ -1,5 +1,66 @@
+"""Behind a reverse proxy: whose request this is, and under which address it was made."""
+
+import logging
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
 from flask import Flask
+
+from webgame.settings import Settings
+
+_log = logging.getLogger(__name__)
+_HOST = re.compile(r"([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?", re.ASCII | re.IGNORECASE)
+_PREFIX = re.compile(r"(/[\w.~-]+)+", re.ASCII)
 
 
 def install(app: Flask) -> None:
-    pass
+    app.wsgi_app = _Proxied(app.wsgi_app, app.extensions["settings"])  # type: ignore[method-assign]
+
+
+class _Proxied:
+    """Unlike Werkzeug's ProxyFix it checks each value, as they end up in links and cookies."""
+
+    def __init__(self, app: WSGIApplication, settings: Settings) -> None:
+        self._app = app
+        self._proxies = settings.proxies
+        self._sub_path = urlsplit(settings.public_url).path
+        self._warned = False
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if self._proxies:
+            self._believe(environ)
+        elif "HTTP_X_FORWARDED_FOR" in environ and not self._warned:
+            self._warned = True
+            _log.warning(
+                "A request came with X-Forwarded-For, which was ignored. Behind a reverse proxy, "
+                "set WEBGAME_PROXIES=1, or all visitors share one rate limit."
+            )
+        if self._sub_path and not environ.get("SCRIPT_NAME"):
+            self._mount(environ)
+        return self._app(environ, start_response)
+
+    def _believe(self, environ: WSGIEnvironment) -> None:
+        if client := self._forwarded(environ, "FOR"):
+            environ["REMOTE_ADDR"] = client
+        if (scheme := self._forwarded(environ, "PROTO").lower()) in ("http", "https"):
+            environ["wsgi.url_scheme"] = scheme
+        if _HOST.fullmatch(host := self._forwarded(environ, "HOST")):
+            environ["HTTP_HOST"] = host
+        if _PREFIX.fullmatch(prefix := self._forwarded(environ, "PREFIX").rstrip("/")):
+            environ["SCRIPT_NAME"] = prefix
+
+    def _forwarded(self, environ: WSGIEnvironment, name: str) -> str:
+        """What the outermost of our proxies wrote. Anything before that is the client's own."""
+        values: list[str] = environ.get(f"HTTP_X_FORWARDED_{name}", "").split(",")
+        return values[-self._proxies :][0].strip()
+
+    def _mount(self, environ: WSGIEnvironment) -> None:
+        """Serves under the public address's path, whether or not a proxy has cut it off."""
+        path = environ.get("PATH_INFO", "")
+        if f"{path}/".startswith(f"{self._sub_path}/"):
+            environ["SCRIPT_NAME"] = self._sub_path
+            environ["PATH_INFO"] = path.removeprefix(self._sub_path) or "/"
+        elif self._proxies:
+            environ["SCRIPT_NAME"] = self._sub_path

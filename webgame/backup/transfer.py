@@ -1,0 +1,130 @@
+"""From a server's data into a backup, and back."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from webgame.backup import archive
+from webgame.groups.location import FILE_NAME, database_location, in_use
+from webgame.groups.storage import snapshot
+from webgame.groups.storage.database import Database
+from webgame.keys import KEYS_FILE, Keys, private_file
+from webgame.rules.errors import InputError
+from webgame.rules.words import listed
+from webgame.settings import data_dir, database_url, given_keys, keys_in_use
+
+_ADVENTURES = "adventures"
+
+
+class Refused(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Summary:
+    groups: int
+    members: int
+    adventures: int
+    warnings: list[str]
+
+
+def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary:
+    """Changes nothing on the server, which may be running."""
+    folder = data_dir(environ)
+    # Making keys here would turn a wrong folder into a backup that looks good and holds nothing.
+    if not (keys := keys_in_use(environ, make=False)):
+        raise Refused(
+            f"No server has kept its keys in {folder}. "
+            "Give the same --data-dir and WEBGAME_ settings as the server has."
+        )
+    if path.is_dir() or not path.parent.is_dir():
+        raise Refused(f"Name a file in a folder that exists, such as backup.zip, not {path}.")
+    if path.exists() and not replace:
+        raise Refused(f"{path} exists. Choose another name, or add --replace to overwrite it.")
+    adventures, left_out = _adventures(folder / _ADVENTURES)
+    location = database_location(database_url(environ), folder)
+    with ExitStack() as stack:
+        if not in_use(location):
+            location = Path(stack.enter_context(TemporaryDirectory())) / FILE_NAME
+        database = stack.enter_context(closing(Database(location)))
+        file = stack.enter_context(private_file(path, replace=replace))
+        rows = snapshot.dump(database, stack.enter_context(archive.writing(file, keys, adventures)))
+    return Summary(rows.get("groups", 0), rows.get("members", 0), len(adventures), left_out)
+
+
+def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary:
+    """The files are written aside, and take their places only once the database has loaded."""
+    folder = data_dir(environ)
+    location = database_location(database_url(environ), folder)
+    with ExitStack() as stack:
+        backup = stack.enter_context(archive.reading(path))
+        warnings = list(_check_environment(given_keys(environ), backup.keys))
+        database = stack.enter_context(closing(Database(location)))
+
+        files = {Path(_ADVENTURES, name): data for name, data in backup.adventures.items()}
+        files[Path(KEYS_FILE)] = backup.keys.dump()
+        files = {name: data for name, data in files.items() if not _holds(folder / name, data)}
+        if not replace:
+            taken = [name.as_posix() for name in files if (folder / name).exists()]
+            if in_use(location) and snapshot.holds_data(database):
+                taken.append("the groups in the database")
+            if taken:
+                raise Refused(
+                    f"Nothing was changed, as this would overwrite {listed(taken)} "
+                    f"(in the server at {folder}). Add --replace to do that."
+                )
+
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name, data in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            file = stack.enter_context(private_file(folder / name, replace=True))
+            file.write(data)
+            file.flush()  # A full disk must show before the database changes.
+        rows = snapshot.load(database, backup.snapshot, replace=replace)
+    return Summary(rows.get("groups", 0), rows.get("members", 0), len(backup.adventures), warnings)
+
+
+def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
+    """One odd file must not stop a nightly backup, so it is only reported."""
+    files: dict[str, bytes] = {}
+    left_out = []
+    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
+        if path.name.startswith("."):
+            continue
+        if not path.is_file():
+            reason = "it is not a file"
+        elif not archive.is_plain_name(path.name):
+            reason = "its name would not work on every system"
+        elif path.stat().st_size > archive.MAX_PART_BYTES:
+            reason = f"it is over {archive.MAX_PART_BYTES:,} bytes"
+        elif len(files) == archive.MAX_ADVENTURES:
+            reason = f"a backup holds {archive.MAX_ADVENTURES:,} adventures at most"
+        else:
+            files[path.name] = path.read_bytes()
+            continue
+        left_out.append(f"{path} was left out, as {reason}.")
+    return files, left_out
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    if not path.is_file():
+        return False
+    kept = path.read_bytes()
+    return kept == data or (path.name == KEYS_FILE and Keys.parse(kept) == Keys.parse(data))
+
+
+def _check_environment(given: Keys, restored: Keys) -> Iterator[str]:
+    """Keys in the environment outrank the file that a restore writes."""
+    if given.dice_key not in ("", restored.dice_key):
+        raise Refused(
+            "WEBGAME_DICE_KEY is not the backup's, so its invitations, private links and daily "
+            "dice would not work. Unset it, here and for the server, and restore again."
+        )
+    if given.secret_key and restored.secret_key not in (given.secret_key, *given.old_secret_keys):
+        yield (
+            "WEBGAME_SECRET_KEY is not the backup's, so games in progress will end and members "
+            f"will need their private links. Unset it, or add the secret_key in {KEYS_FILE} to "
+            "WEBGAME_OLD_SECRET_KEYS."
+        )
