@@ -53,6 +53,7 @@ def test_a_save_means_the_same_after_an_editor_has_saved_it_again(data):
         (b" " * (MAX_BYTES + 1), "32 KB"),
         (b"[" * 10_000, "far more lists"),
         (forged(sheet={"hp": 500}), "hp: It must be a whole number from 0 to 99"),
+        (forged(seat=["1 lockpick skill=0", "\ud800", 0, ""]), "not text"),
         (forged(trail=[]), "trail"),
         (forged(seat=["1 lockpick skill=0 a5", "seed", 0, ""]), "not possible"),
         (forged(marks=[checksum(n) * 2 for n in range(900)]), "more than any run"),

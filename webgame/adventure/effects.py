@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from webgame.rules.combat.notation import Weapon
 from webgame.rules.sheet import Sheet
-from webgame.rules.words import counted, listed
+from webgame.rules.words import counted, listed, tallied
 
 T = TypeVar("T")
 _OPTIONS: Any = Sheet.declared()
 _NUMBERS = {
     "hp": ("hit point", "hit points"),
-    "max_hp": ("to most hit points",) * 2,
+    "max_hp": ("max hit point", "max hit points"),
     "skill": ("lock skill",) * 2,
     "science": ("science",) * 2,
 }
@@ -45,9 +45,9 @@ class Needs:
             if getattr(sheet, name) < getattr(self, name)
         ]
         if _without(self.items, sheet.items):
-            lacks += _tallied(map(item_name, self.items))
+            lacks += tallied(map(item_name, self.items))
         if _without(self.ammo, sheet.ammo):
-            lacks += _tallied(f"{kind} ammo" for kind in self.ammo)
+            lacks += tallied(f"{kind} ammo" for kind in self.ammo)
         if self.mutations and not set(self.mutations) & set(sheet.mutations):
             any_will_do = len(self.mutations) == len(_OPTIONS["mutations"].faces)
             lacks += ["a mutation" if any_will_do else f"mutation {listed(self.mutations, 'or')}"]
@@ -104,8 +104,11 @@ class Effects:
 class Change(NamedTuple):
     gained: bool
     what: str
+    signed: bool = True
 
     def __str__(self) -> str:
+        if not self.signed:
+            return self.what
         sign = "+" if self.gained else "−"
         return sign + self.what if self.what[0].isdigit() else f"{sign} {self.what}"
 
@@ -127,8 +130,8 @@ def changes(before: Sheet, after: Sheet, item_name: Callable[[str], str]) -> lis
         if (step := getattr(after, name) - getattr(before, name))
     ]
     had, has = things(before), things(after)
-    found += [Change(False, what) for what in _tallied(_without(had, has))]
-    return found + [Change(True, what) for what in _tallied(_without(has, had))]
+    found += [Change(False, what) for what in tallied(_without(had, has))]
+    return found + [Change(True, what) for what in tallied(_without(has, had))]
 
 
 def might(weapon: Weapon) -> int:
@@ -138,10 +141,6 @@ def might(weapon: Weapon) -> int:
 
 def _clamped(name: str, value: int) -> int:
     return int(min(max(value, _OPTIONS[name].low), _OPTIONS[name].high))
-
-
-def _tallied(names: Iterable[str]) -> list[str]:
-    return [name if count == 1 else f"{name} ×{count}" for name, count in Counter(names).items()]
 
 
 def _without(things: Iterable[T], removed: Iterable[T]) -> tuple[T, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from webgame.adventure.effects import Change, changes
 from webgame.adventure.run import TRAIL, News, Run, Tally
 from webgame.adventure.story import CALLS, DEATH, Adventure, Choice, Outcome, Page, key_of
 from webgame.rules.dice import keyed_source
@@ -78,6 +79,26 @@ class Narrator:
             item for item in dict.fromkeys(run.sheet.items) if item in items and items[item].use
         ]
 
+    def stakes(self, run: Run, choice: Choice, outcome: Outcome) -> list[Change]:
+        """What an outcome would do, as far as the player may know beforehand."""
+        if choice.secret:
+            return []
+        before = choice.spend.on(run.sheet)
+        after = outcome.effects.on(before)
+        ending = self.adventure.endings.get(outcome.go if after.hp else DEATH)
+        if not ending:
+            found = changes(before, after, self.adventure.item_name)
+            remembered = not set(outcome.effects.marks) <= set(run.marks)
+            return found + [Change(True, "may matter later", signed=False)] * remembered
+        fate = (
+            "victory"
+            if ending.victory
+            else "defeat"
+            if after.hp and outcome.go != DEATH
+            else "death"
+        )
+        return [Change(ending.victory, fate, signed=False)]
+
     def choose(self, run: Run, key: str) -> Run:
         offer = next((offer for offer in self.offers(run) if offer.choice.key == key), None)
         if not offer:
@@ -148,11 +169,16 @@ class Narrator:
             run = run if trail else self._arrive(replace(run, dealt={}), adventure.start)
             notice += "The scene that you were in is gone, so you are back at an earlier one. "
         elif run.seat and not self.attempt(run):
-            run = replace(run, choice="", seat=None, turn=run.turn + 1)
+            run = replace(run, choice="", seat=None)
             notice += "Your challenge is no longer on offer, so choose again. "
         if not run.sheet.hp and run.place not in adventure.endings:
             run = self._arrive(replace(run, choice="", seat=None), DEATH)
-        return run, notice and f"This adventure has been edited. {notice}You keep all that you had."
+        if not notice:
+            return run, ""
+        # Forms that were drawn before the edit must now be stale.
+        seat = run.seat and replace(run.seat, revision=run.seat.revision + 1)
+        run = replace(run, turn=run.turn + 1, seat=seat)
+        return run, f"This adventure has been edited. {notice}You keep all that you had."
 
     def _arrive(self, run: Run, place: str) -> Run:
         place = place if run.sheet.hp else DEATH

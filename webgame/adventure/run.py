@@ -12,7 +12,7 @@ from webgame.rules.seat import Seat
 from webgame.rules.sheet import Sheet
 
 VERSION = 1
-TRAIL = 24
+TRAIL = 20
 """How many of its latest scenes a run remembers."""
 MAX_COUNT = 10**6
 

@@ -4,6 +4,8 @@ import json
 import zlib
 from typing import Any, NamedTuple
 
+import msgspec
+
 from webgame.adventure.run import Run
 from webgame.adventure.text import decoded
 from webgame.rules.errors import InputError, Unreadable
@@ -11,7 +13,7 @@ from webgame.rules.errors import InputError, Unreadable
 KIND = "webgame save"
 VERSION = 1
 MAX_BYTES = 32_000
-MAX_PACKED = 2100
+MAX_PACKED = 2150
 """The most that a run may take when compressed: any more would not fit in a cookie."""
 
 
@@ -23,7 +25,12 @@ class Save(NamedTuple):
     adventure: str
     """The adventure's name in addresses. Another host may have named the file otherwise."""
     title: str
+    """Empty if the adventure's file was broken or gone at the time."""
     run: Run
+
+    @property
+    def name(self) -> str:
+        return self.title or self.adventure
 
     def write(self) -> bytes:
         content = {"adventure": self.adventure, "title": self.title, "run": self.run.dump()}
@@ -44,12 +51,16 @@ class Save(NamedTuple):
         content = {key: save.get(key) for key in ("adventure", "title", "run")}
         if save.get("checksum") != checksum(content):
             raise BadSave("This save is damaged or was edited: it does not match its checksum.")
-        if len(zlib.compress(_canonical(content["run"]))) > MAX_PACKED:
-            raise BadSave("This save holds more than any run can.")
         try:
-            return Save(str(content["adventure"]), str(content["title"]), Run.load(content["run"]))
+            run = Run.load(content["run"])
+            packed = zlib.compress(msgspec.json.encode(run.dump()), 9)
         except Unreadable as error:
             raise BadSave(f"This save is damaged. {error}") from None
+        except UnicodeError:
+            raise BadSave("This save is damaged. It holds a character that is not text.") from None
+        if len(packed) > MAX_PACKED:
+            raise BadSave("This save holds more than any run can.")
+        return Save(str(content["adventure"]), str(content["title"]), run)
 
 
 def checksum(content: object) -> str:

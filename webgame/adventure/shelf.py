@@ -59,7 +59,7 @@ def _listing(folder: Path) -> dict[str, Path]:
 def _slug(name: str) -> str:
     """Plain ASCII, as it is also the path of a cookie."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    return "-".join(re.findall("[a-z0-9]+", plain[:60])) or key_of(ascii(name))
+    return "-".join(re.findall("[a-z0-9]+", plain[:32])) or key_of(ascii(name))
 
 
 def _entry(slug: str, path: Path) -> Entry:

@@ -35,6 +35,8 @@ class Challenge:
     game: Game
     given: Mapping[str, object]
     """The options that do not come from the character."""
+    counts: frozenset[str] = frozenset()
+    """The keys of its result's detail."""
 
     @property
     def wounds(self) -> bool:
@@ -57,6 +59,8 @@ class Choice:
     """With no challenge, this is simply what happens."""
     lose: Outcome | None
     calls: Mapping[str, Outcome]
+    secret: bool
+    """Whether its outcomes are kept from the player beforehand."""
 
     @property
     def outcomes(self) -> list[Outcome]:

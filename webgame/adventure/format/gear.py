@@ -15,6 +15,7 @@ from webgame.rules.registry import GAMES
 from webgame.rules.sheet import Sheet
 from webgame.rules.words import folded
 
+MAX_AMMO_NAME = 16
 MAX_GAINS = 4
 """How many weapons or items one outcome may give."""
 
@@ -124,9 +125,7 @@ class Gear:
                 table.option(name, game.options, name, value)
                 given[name] = value
         challenge = Challenge(game, given)
-        if len(table.notes.problems) == problems:
-            _try_out(challenge, table)
-        return challenge
+        return _tried_out(challenge, table) if len(table.notes.problems) == problems else challenge
 
     def _looked_up(self, table: Table, option: str, value: Any) -> Any:
         """The notation that an id stands for. Anything else is notation already."""
@@ -141,6 +140,8 @@ class Gear:
         texts = [self._looked_up(table, "weapon", text) for text in table.texts("weapon", most)]
         read = [table.option("weapon", Sheet, "weapon", text) or () for text in texts if text]
         weapons = tuple(weapon for some in read for weapon in some)[:most]
+        if any(len(weapon.ammo.encode()) > MAX_AMMO_NAME for weapon in weapons):
+            table.report("weapon", f"Cut the name of its ammo to {MAX_AMMO_NAME} bytes.")
         table.notes.supplied["ammo"].update(weapon.ammo for weapon in weapons if weapon.ammo)
         return weapons
 
@@ -169,13 +170,14 @@ def _want(table: Table, key: str, kind: str, names: Collection[str]) -> None:
     table.notes.wanted += [(kind, name, (*table.place, key)) for name in names]
 
 
-def _try_out(challenge: Challenge, table: Table) -> None:
-    """Plays it once, as only that shows whether these options make a game that can be won."""
+def _tried_out(challenge: Challenge, table: Table) -> Challenge:
+    """Plays it once, as only that shows whether it can be won, and what its result counts."""
     draws = cycle(range(5))
     try:
         record = Record.begin(challenge.game, challenge.options_for(Sheet.read({})))
     except InputError as error:
-        return table.notes.report(table.place, str(error))
+        table.notes.report(table.place, str(error))
+        return challenge
     while not record.result:
         moves = record.state.moves
         record = record.move(moves[-1]) if moves else record.roll(lambda n: next(draws) % n)
@@ -185,4 +187,4 @@ def _try_out(challenge: Challenge, table: Table) -> None:
             f"With these options {quoted(challenge.game.name)} is never won or lost. "
             "Give it a goal.",
         )
-    return None
+    return replace(challenge, counts=frozenset(record.result.detail))

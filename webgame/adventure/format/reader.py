@@ -32,7 +32,7 @@ VERSION = 1
 MAX_SCENES = 300
 MAX_CHOICES = 8
 # A run holds these, and must fit in a cookie.
-MAX_DECKS = 8
+MAX_DECKS = 6
 MAX_MARKS = 20
 MAX_AMMO_KINDS = 6
 
@@ -179,9 +179,9 @@ class _Reader:
             ammo=tuple((Counter(needs.ammo) | Counter(spend.drop_ammo)).elements()),
         )
         then, win, lose = (self._outcome(table.table(k), go) for k in ("then", "win", "lose"))
-        calls = self._calls(table, self.calls)
+        calls, secret = self._calls(table, self.calls), table.get("secret", False)
         if table.raw("challenge") is None and not {"win", "lose"} & set(table.values):
-            return Choice(key, text, needs, spend, None, then, None, {})
+            return Choice(key, text, needs, spend, None, then, None, {}, secret)
 
         table.require("challenge", "Only a challenge has “win” and “lose”. Add one, or use “then”.")
         if "then" in table.values:
@@ -190,7 +190,8 @@ class _Reader:
         challenge = self.gear.challenge(given) if given.values else None
         if (not challenge and not lose.go) or (challenge and challenge.wounds):
             lose = replace(lose, go=DEATH)
-        return Choice(key, text, needs, spend, challenge, win, lose, calls)
+        calls = {n: o for n, o in calls.items() if challenge and CALLS[n] in challenge.counts}
+        return Choice(key, text, needs, spend, challenge, win, lose, calls, secret)
 
     def _outcome(self, table: Table, go: str) -> Outcome:
         return Outcome(table.text("text"), self.gear.effects(table), self._go(table, go))

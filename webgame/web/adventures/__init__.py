@@ -1,3 +1,81 @@
-from flask import Blueprint
+"""`/adventures`, and each adventure both as a page and for an iframe."""
+
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.adventure.saves import BadSave, Save
+from webgame.rules.errors import InputError, quoted
+from webgame.web.adventures.forecasts import await_forecast
+from webgame.web.adventures.keeping import kept_run, shelf, uploaded_save
+from webgame.web.adventures.prose import markdown
+from webgame.web.adventures.stage import Stage, stage_url
+from webgame.web.current import is_embedded, is_htmx
+from webgame.web.links import record_from
+from webgame.web.sessions import keep_sessions
 
 blueprint = Blueprint("adventures", __name__)
+blueprint.add_app_template_filter(markdown)
+keep_sessions("adventures", depth=2)
+
+
+@blueprint.route("/adventures", methods=["GET", "POST"])
+def index() -> BaseResponse:
+    notice = ""
+    if request.method == "POST":
+        try:
+            # The browser sends the file again, to the address that has that adventure's cookie.
+            return redirect(url_for(".play", slug=_home_of(uploaded_save())), 307)
+        except InputError as error:
+            notice = str(error)
+    page = render_template("adventures/index.html", entries=shelf().entries(), notice=notice)
+    return Response(page, 422 if notice else 200)
+
+
+@blueprint.route("/adventures/<slug>", methods=["GET", "POST"])
+@blueprint.route("/embed/adventures/<slug>", methods=["GET", "POST"], endpoint="embed")
+def play(slug: str) -> BaseResponse:
+    if not is_embedded() and request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame"):
+        return redirect(stage_url(".embed", slug))
+    entry = shelf().find(slug)
+    if not (entry and entry.adventure):
+        run = kept_run(slug)
+        if not (entry or run):
+            abort(404, f"There is no adventure {quoted(slug)} here.")
+        name = "adventures/closed_stage.html" if is_htmx() else "adventures/closed.html"
+        page = render_template(name, slug=slug, entry=entry, run=run)
+        return Response(page, 409, {"HX-Retarget": "#stage"})
+    stage = Stage(slug, entry.adventure)
+    if request.method == "POST":
+        stage.act()
+    return stage.reply()
+
+
+@blueprint.route("/adventures/<slug>/save", methods=["GET", "POST"])
+@blueprint.post("/embed/adventures/<slug>/save", endpoint="embed_save")
+def save(slug: str) -> Response:
+    """Needs only the session, so it works even while the adventure's file is broken or gone."""
+    entry, run = shelf().find(slug), kept_run(slug)
+    if not run:
+        abort(404, "There is no run of this adventure to save.")
+    title = entry.adventure.title if entry and entry.adventure else ""
+    response = Response(Save(slug, title, run).write(), mimetype="application/json")
+    name = f"{slug}-scene-{run.scenes}.json"
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+@blueprint.get("/meter/choice/<token>")
+def forecast(token: str) -> str:
+    """The odds of a choice that were cold when its scene was sent."""
+    found = await_forecast(record_from(token))
+    return render_template("adventures/forecast.html", forecast=found, retrying=True)
+
+
+def _home_of(save: Save) -> str:
+    playable = {entry.slug: entry.adventure for entry in shelf().entries() if entry.adventure}
+    homes = [slug for slug, adventure in playable.items() if adventure.title == save.title]
+    if save.adventure in (homes or playable):
+        return save.adventure
+    if not homes:
+        raise BadSave(f"This save is of {quoted(save.name)}, which this server does not have.")
+    return homes[0]

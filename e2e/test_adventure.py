@@ -1,0 +1,214 @@
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.browser import DESKTOP, assert_accessible, play_out, tap
+from tests.adventure.stories import CELLAR, FINAL_NOTICE
+from tests.server import serving
+from webgame import odds
+from webgame.adventure.bots import GoodPlayer
+from webgame.adventure.narrator import Narrator
+from webgame.adventure.saves import Save
+from webgame.odds.registry import build_solver, has_solver
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Its dice are fixed, so that a seed always gives the same run."""
+    data = tmp_path_factory.mktemp("data")
+    (data / "adventures").mkdir()
+    (data / "adventures" / "cellar.toml").write_text(CELLAR)
+    (data / "adventures" / "broken.toml").write_text("format = 1")
+    with serving(data, DICE_KEY="the dice of the adventure tests") as server:
+        yield server.url
+
+
+@pytest.fixture
+def blog(tmp_path):
+    """Another origin, which serves the test's folder."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def press(scope, selector):
+    """Presses a button of the story, and waits for the next stage."""
+    stamp = scope.locator("#run [name=stamp]")
+    before = stamp.get_attribute("value")
+    scope.locator(selector).first.click()
+    expect(stamp).not_to_have_attribute("value", before)
+
+
+def begin(page, character, seed):
+    page.locator(".characters [name=stamp]").evaluate(f"field => field.value = '{seed:016x}.0'")
+    press(page, f"[name=character][value={character}]")
+
+
+def current_run(page):
+    return Save.read(page.request.get(f"{page.url}/save").body()).run
+
+
+class Chooser(Narrator):
+    """Lets the good player say which button it would press."""
+
+    def choose(self, run, key):
+        return f'[name=choice][value="{key}"]'
+
+
+def step_well(page, player):
+    run = current_run(page)
+    if not run.seat:
+        wish = player.act(run)
+        press(page, wish if isinstance(wish, str) else f"[name=use][value={used(run, wish)}]")
+    elif (record := run.seat.record).result:
+        press(page, "[name=do][value=on]")
+    elif record.state.dice_wanted:
+        tap(page, "roll")
+    elif has_solver(record.game, record.options):
+        solver, state = build_solver(record.game, record.options), record.state
+        values = page.locator("[name=move]:enabled").evaluate_all("all => all.map(b => b.value)")
+        moves = {value: value.split()[0] for value in values if value.split()[0] in state.moves}
+        tap(page, max(moves, key=lambda value: solver.worth(state.after_move(moves[value]))))
+    elif answer := odds.solve(record.state.dice, target=record.options.target):
+        tap(page, "=", answer)
+    else:
+        tap(page, "none")
+
+
+def used(before, after):
+    return next(
+        i for i in before.sheet.items if after.sheet.items.count(i) < before.sheet.items.count(i)
+    )
+
+
+def step_badly(page):
+    if not page.locator("[data-game]").count():
+        worst = (".choice.game-combat:enabled", ".choice.game-23:enabled", "[name=choice]:enabled")
+        return press(page, next(choice for choice in worst if page.locator(choice).count()))
+    if (fists := page.locator("[name=move][value^=fists]")).count():
+        tap(page, fists)
+    play_out(page)
+    return press(page, "[name=do][value=on]")
+
+
+def download_save(scope, page, path):
+    scope.get_by_text("Save, load or start again").click()
+    with page.expect_download() as download:
+        scope.get_by_role("button", name="Save this run").click()
+    download.value.save_as(path)
+
+
+def upload_save(scope, path):
+    scope.locator("summary", has_text="oad").click()
+    scope.get_by_label("A saved run").set_input_files(path)
+    scope.get_by_role("button", name="Load", exact=True).click()
+
+
+def test_one_run_ends_in_victory_and_its_save_goes_on_to_a_death(site, page, new_page, tmp_path):
+    page.goto(f"{site}/adventures/final-notice")
+    save, ending = tmp_path / "save.json", page.locator("[data-ending]")
+    for seed in range(1, 9):  # Good play loses three runs in ten.
+        player = GoodPlayer(Chooser(FINAL_NOTICE, b""), Random(seed))
+        begin(page, "brick", seed)
+        while current_run(page).scenes < 3:
+            step_well(page, player)
+        download_save(page, page, save)
+        at_save = page.locator(".scene, #sheet").all_inner_texts()
+        while not ending.count():
+            step_well(page, player)
+        if ending.get_attribute("data-ending") == "won":
+            break
+        press(page, "text=Play again")
+    expect(page.locator(".verdict")).to_have_text("Victory")
+    expect(page.locator(".figures")).to_contain_text("luck")
+    assert_accessible(page)
+
+    page = new_page(color_scheme="dark")
+    page.goto(f"{site}/adventures")
+    upload_save(page, save)
+    expect(page).to_have_url(f"{site}/adventures/final-notice")
+    assert page.locator(".scene, #sheet").all_inner_texts() == at_save
+    while not page.locator("[data-ending]").count():
+        step_badly(page)
+    expect(page.locator(".verdict")).to_have_text("Death")
+    expect(page.locator("#vitals")).to_contain_text("0 / ")
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize("look", [{}, {"viewport": DESKTOP, "color_scheme": "dark"}])
+def test_every_kind_of_page_is_accessible(site, new_page, look):
+    page = new_page(**look)
+    page.goto(f"{site}/adventures")
+    page.get_by_text("broken.toml cannot be played").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="Play Final Notice").click()
+    assert_accessible(page)
+    begin(page, "moth", 1)
+    press(page, "[name=choice]")
+    expect(page.locator(".choice.game-lockpick")).to_contain_text("63% with best play")
+    page.get_by_text("Save, load or start again").click()
+    assert_accessible(page)
+    press(page, ".choice.game-23")
+    tap(page, "roll")
+    expect(page.locator("[data-game] footer")).to_contain_text("2 hints left")
+    assert_accessible(page)
+
+
+def test_the_keyboard_alone_goes_from_scene_to_challenge_and_back(site, page):
+    page.goto(f"{site}/adventures/cellar")
+    page.get_by_role("button", name="Play as").press("Enter")
+    expect(page.get_by_role("heading", name="Door")).to_be_focused()
+    page.keyboard.press("Tab")
+    stamp = page.locator("#run [name=stamp]")
+    while not page.locator(".news").count():
+        before = stamp.get_attribute("value")
+        page.keyboard.press("Enter")
+        expect(stamp).not_to_have_attribute("value", before)
+    expect(page.locator(".news")).to_be_focused()
+    expect(page.locator("#live")).to_contain_text("Rats")
+
+
+def test_with_scripts_off_a_run_shows_its_odds_and_reaches_an_ending(site, new_page):
+    page = new_page(java_script_enabled=False)
+    page.goto(f"{site}/adventures/cellar")
+    page.get_by_role("button", name="Play as").click()
+    expect(page.locator(".choice")).to_contain_text("74% with best play")
+    while not page.locator("[data-ending]").count():
+        step_badly(page)
+    expect(page.locator(".summary")).to_contain_text("of 2 challenges")
+
+
+def test_an_embed_needs_no_cookie_resumes_saves_and_reports_its_ending(site, blog, page, tmp_path):
+    listen = (
+        "<script>told = []; onmessage = e => e.data.type == 'result' && told.push(e.data)</script>"
+    )
+    page.goto(f"{site}/adventures/cellar")
+    snippet = page.locator("#snippet").input_value().splitlines()[0]
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{listen}{snippet}')
+    page.goto(blog)
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("button", name="Play as").click()
+    expect(frame.locator("[data-scene]")).to_be_visible()
+    press(frame, ".choice.game-lockpick")
+    tap(frame, "roll")
+    table = frame.locator(".table").aria_snapshot()
+    download_save(frame, page, tmp_path / "save.json")
+    page.reload()
+    expect(frame.locator("[data-game]")).to_be_visible()
+    assert frame.locator(".table").aria_snapshot() == table
+
+    while not frame.locator("[data-ending]").count():
+        step_badly(frame)
+    outcome = frame.locator("[data-ending]").get_attribute("data-ending")
+    page.wait_for_function("told.length")
+    assert page.evaluate("told.map(news => [news.game, news.outcome])") == [["adventure", outcome]]
+    upload_save(frame, tmp_path / "save.json")
+    expect(frame.locator("[data-game]")).to_be_visible()
+    assert frame.locator(".table").aria_snapshot() == table
+    assert page.context.cookies() == []

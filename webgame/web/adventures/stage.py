@@ -1,0 +1,169 @@
+"""One request to an adventure: the run as it stands, the form posted to it, and the reply."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from flask import Response, redirect, render_template, request, session, url_for
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.adventure.effects import Change, changes
+from webgame.adventure.narrator import Narrator
+from webgame.adventure.outlook import reviewed
+from webgame.adventure.run import Run
+from webgame.adventure.saves import BadSave
+from webgame.adventure.story import Adventure, Outcome
+from webgame.odds.errors import Busy
+from webgame.rules.errors import IllegalMove, InputError, quoted
+from webgame.rules.sheet import Sheet
+from webgame.web.adventures.keeping import keep, kept_run, uploaded_save
+from webgame.web.adventures.offers import Card, card_for
+from webgame.web.current import is_embedded, is_htmx, oracle, settings
+from webgame.web.panel import Panel
+from webgame.web.query import Page
+from webgame.web.sessions import current_session
+from webgame.web.solo import first_seed
+
+STALE = "This run had already moved on. Here is where it stands."
+UNREADABLE = "Your run could not be read. Load a save, or begin again."
+NO_COOKIES = "Your browser did not keep this site's cookie, which holds your run."
+BEGUN = "begun"
+"""Marks the page after a first step with scripts off, as only that shows if cookies work."""
+
+
+class _Challenge(Panel):
+    @property
+    def just_finished(self) -> bool:
+        """An embed reports how the adventure ends, and not each challenge on the way."""
+        return False
+
+
+def stage_url(endpoint: str, slug: str, **query: str) -> str:
+    return url_for(endpoint, slug=slug, **Page.read(request.args).brief, **query)  # type: ignore[arg-type]
+
+
+class Stage:
+    def __init__(self, slug: str, adventure: Adventure) -> None:
+        self.slug, self.adventure = slug, adventure
+        self.narrator = Narrator(adventure, settings().dice_key)
+        self.url = stage_url(".embed" if is_embedded() else ".play", slug)
+        self.seed = first_seed()
+        self.status = 200
+        self.changed = self.just_ended = False
+        kept = kept_run(slug)
+        self.run: Run | None
+        self.run, self.notice = self.narrator.mend(kept) if kept else (None, "")
+        self.fresh = not current_session()
+        if not kept and (current_session().unreadable or session.get("run")):
+            self.notice = UNREADABLE
+        elif self.fresh and BEGUN in request.args:
+            self.notice = NO_COOKIES
+        self.panel = self._panel()
+        self._panel_alone = False
+
+    def act(self) -> None:
+        """Carries out the posted form. One that is stale or refused changes nothing."""
+        form, run = request.form, self.run
+        try:
+            if form.get("do") == "load":
+                self._load()
+            elif form.get("do") == "resume":  # An embed that was reloaded only asks to be shown.
+                return
+            elif not run:
+                self._begin()
+            elif form.get("stamp") != run.stamp:
+                self.notice = self.notice or STALE
+            elif form.get("do") == "restart":
+                self._keep(None)
+            elif form.get("do") == "on":
+                self._keep(self._go_on(run))
+            elif self.panel:
+                self._panel_alone, self.notice = True, ""
+                if self.panel.act():
+                    self._keep(replace(run, seat=self.panel.seat))
+                self.status = self.panel.status
+            elif "use" in form:
+                self._keep(self.narrator.use(run, form["use"]))
+            else:
+                self._keep(self.narrator.choose(run, form.get("choice", "")))
+        except InputError as error:
+            self.notice, self.status = str(error), 422
+
+    def reply(self) -> BaseResponse:
+        if is_htmx() and self._panel_alone:
+            return Response(render_template("adventures/move.html", s=self), self.status)
+        if is_htmx():
+            # The form may have been one of the panel's, which would swap only the panel.
+            headers = {
+                "HX-Retarget": "#stage",
+                "HX-Reswap": "outerHTML" + " show:top" * self.changed,
+            }
+            return Response(render_template("adventures/stage.html", s=self), self.status, headers)
+        if not is_embedded() and self.changed and not self.notice:
+            first = {BEGUN: "yes"} if self.fresh else {}
+            return redirect(stage_url(".play", self.slug, **first), 303)
+        if BEGUN in request.args and not self.fresh and request.method == "GET":
+            return redirect(self.url)
+        page = render_template("adventures/play.html", s=self, page=Page.read(request.args))
+        return Response(page, self.status)
+
+    @property
+    def cookieless_url(self) -> str:
+        return stage_url(".embed", self.slug) if self.notice == NO_COOKIES else ""
+
+    def sheet_of(self, run: Run) -> Sheet:
+        """A finished challenge's wounds show at once, before the player goes on."""
+        result = run.seat and run.seat.record.result
+        return run.sheet.after(result) if result else run.sheet
+
+    def named(self, sheet: Sheet) -> Sheet:
+        """With its items by name, to be shown."""
+        return replace(sheet, items=tuple(map(self.adventure.item_name, sheet.items)))
+
+    def cards(self, run: Run) -> list[Card]:
+        return [card_for(self.narrator, run, offer) for offer in self.narrator.offers(run)]
+
+    def effect_of(self, outcome: Outcome, sheet: Sheet) -> list[Change]:
+        return self.changes(sheet, outcome.effects.on(sheet))
+
+    def changes(self, before: Sheet, after: Sheet) -> list[Change]:
+        return changes(before, after, self.adventure.item_name)
+
+    def _begin(self) -> None:
+        if "character" in request.form:
+            self._keep(self.narrator.begin(request.form["character"], self.seed))
+        elif not self.notice:
+            raise IllegalMove(NO_COOKIES if self.fresh and not is_embedded() else STALE)
+
+    def _load(self) -> None:
+        save = uploaded_save()
+        if save.adventure != self.slug and save.title != self.adventure.title:
+            raise BadSave(
+                f"This save is of {quoted(save.name)}. Load it from the list of adventures."
+            )
+        run, notice = self.narrator.mend(save.run)
+        self._keep(run)
+        self.notice, self.just_ended = notice, False
+
+    def _go_on(self, run: Run) -> Run:
+        """The odds and the meter have asked for the solver already, so this hardly ever waits."""
+        review = None
+        if run.seat and (record := run.seat.record).result:
+            with suppress(Busy, InputError):  # The summary says how many it could review.
+                review = reviewed(oracle().solver(record.game, record.options), record)
+        return self.narrator.go_on(run, review)
+
+    def _keep(self, run: Run | None) -> None:
+        keep(self.slug, run)
+        self.run, self.notice, self.changed = run, "", True
+        self.just_ended = bool(run and run.place in self.adventure.endings)
+        if not self._panel_alone:
+            self.panel = self._panel()
+
+    def _panel(self) -> Panel | None:
+        run = self.run
+        if not (run and run.seat):
+            return None
+        house = self.narrator.house(run)
+        return _Challenge(
+            run.seat, house, self.url, "adventures/host.html", {"s": self}, coach="meter"
+        )
