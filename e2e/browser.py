@@ -17,7 +17,12 @@ def chromium_on_path():
 
 
 def launch_options(*flags):
-    return {"executable_path": chromium_on_path(), "args": [*_QUIET, *flags]}
+    """The whole browser: Playwright's headless shell ignores settings such as blocked cookies."""
+    path = chromium_on_path()
+    return {
+        **({"executable_path": path} if path else {"channel": "chromium"}),
+        "args": [*_QUIET, *flags],
+    }
 
 
 def assert_accessible(page):
@@ -37,6 +42,11 @@ def tap(scope, move, typed=None):
     button = scope.locator(f'button[name=move][value="{move}"]') if isinstance(move, str) else move
     button.first.click()
     expect(stamp).not_to_have_attribute("value", before)
+
+
+def take(scope, step):
+    """Types in physical dice if the step is digits, and otherwise taps it."""
+    tap(scope, *(("roll", step) if step.isdigit() else (step,)))
 
 
 def play_out(scope):

@@ -8,6 +8,16 @@
   // The helper script asks, in case it loaded after the first report.
   addEventListener("message", ({ source, data }) => source === parent && data === "webgame:measure" && measure());
 
+  // A sandbox without allow-forms, as WordPress makes for oEmbed, never raises `submit` itself.
+  if (origin === "null") {
+    document.addEventListener("click", (event) => {
+      const submitter = event.target.closest("form[hx-post] button");
+      if (!submitter || event.defaultPrevented) return;
+      event.preventDefault();
+      submitter.form.dispatchEvent(new SubmitEvent("submit", { submitter, bubbles: true, cancelable: true }));
+    });
+  }
+
   // The frame's place in the page tells apart embeds that have the very same address.
   let place = 0;
   while (place < parent.length && parent[place] !== window) place++;

@@ -12,6 +12,7 @@ from webgame.web import (
     coach,
     compression,
     daily,
+    embedding,
     errors,
     groups,
     guards,
@@ -42,6 +43,6 @@ def build_app(settings: Settings) -> Flask:
     assets.install(app, root / "static")
     for part in (compression, templating, errors, guards, rates, proxy):
         part.install(app)
-    for area in (home, play, coach, replay, lab, adventures, daily, groups):
+    for area in (home, play, coach, replay, embedding, lab, adventures, daily, groups):
         app.register_blueprint(area.blueprint)
     return app

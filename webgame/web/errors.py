@@ -22,7 +22,7 @@ def install(app: Flask) -> None:
 
 
 def refusal(message: str, status: int) -> Response:
-    if request.path.startswith("/api/"):
+    if request.path.startswith(("/api/", "/oembed")):
         response = jsonify(error=message)
     elif is_htmx():
         response = Response(message, mimetype="text/plain")

@@ -19,14 +19,19 @@ class Field:
         return " ".join(self.texts)
 
     @property
+    def catalogue(self) -> tuple[str, ...]:
+        return getattr(self.option, "catalogue", ())
+
+    @property
     def picked(self) -> list[str]:
         """The entries that the option's catalogue offers."""
-        return [entry for entry in getattr(self.option, "catalogue", ()) if entry in self.texts]
+        return [entry for entry in self.catalogue if entry in self.texts]
 
     @property
     def typed(self) -> str:
         """The entries that it does not, and any second copies."""
-        rest = list(self.texts)
+        # Beside a catalogue, an empty list shows as nothing ticked.
+        rest = [text for text in self.texts if text != "none" or not self.catalogue]
         for entry in self.picked:
             rest.remove(entry)
         return "\n".join(rest)

@@ -17,11 +17,16 @@ _UNFRAMED = [
 ]
 # To a sandboxed frame even its own server is another origin. Embeds use no cookies, so letting
 # any origin call them gives nothing away.
-_COOKIELESS = (EMBED_PREFIX, "/meter/")
+_COOKIELESS = (EMBED_PREFIX, "/meter/", "/reading/")
 _ANY_ORIGIN = [
     ("Access-Control-Allow-Origin", "*"),
     ("Access-Control-Allow-Headers", "*"),
-    ("Access-Control-Expose-Headers", "*"),
+    # Chromium logs an error for each header that htmx looks for and that is not named here.
+    (
+        "Access-Control-Expose-Headers",
+        "HX-Location,HX-Push,HX-Push-Url,HX-Redirect,HX-Refresh,HX-Replace-Url,HX-Reselect,"
+        "HX-Reswap,HX-Retarget,HX-Trigger,HX-Trigger-After-Settle,HX-Trigger-After-Swap",
+    ),
     ("Access-Control-Max-Age", "7200"),
 ]
 

@@ -28,7 +28,8 @@ def reading(name: str) -> str:
     options = (game.options.declared().get(name) for game in GAMES.values())
     option = next(filter(None, options), None) or abort(404)
     try:
-        lines, problem = reading_of(option, given_options(request.args).get(name, [])), ""
+        given = given_options(request.args)
+        lines, problem = reading_of(option, given.get(name) or given.get("typed", [])), ""
     except InputError as error:
         lines, problem = [], str(error)
     return render_template("reading.html", lines=lines, problem=problem)

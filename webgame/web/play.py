@@ -1,11 +1,10 @@
 """`/play/GAME` and `/embed/GAME`: the same views, with the session in a cookie or in the form."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
-from urllib.parse import parse_qsl, urlencode
+from functools import partial
+from urllib.parse import urlencode
 
 from flask import Blueprint, Response, redirect, render_template, request
-from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.rules.errors import BadOption, IllegalMove
@@ -17,7 +16,7 @@ from webgame.rules.seat import House, Seat
 from webgame.web.current import is_embedded, is_htmx, settings
 from webgame.web.forms import fields_as_typed
 from webgame.web.panel import Panel
-from webgame.web.query import APPLY, Page, game_url, given_options
+from webgame.web.query import APPLY, Page, game_url, given_options, read_query
 from webgame.web.sessions import current_session, keep_sessions
 from webgame.web.solo import Solo
 
@@ -40,7 +39,7 @@ def game(game_id: str) -> BaseResponse:
     if area == "play" and request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame"):
         return redirect(_with_query(f"/embed/{game.id}"))
     try:
-        asked, page = _read_query(game, request.query_string)
+        asked, page = read_query(game, request.query_string)
     except BadOption as error:
         return _refused_settings(game, error)
     wanted = asked or game.presets[0].options
@@ -137,17 +136,6 @@ def _explain_fresh_start(panel: Panel) -> None:
     elif not request.form.get("stamp", ".0").endswith(".0"):
         panel.notice, panel.status = UNREADABLE if is_embedded() else NO_COOKIES, 400
         panel.extra["cookieless"] = not is_embedded()
-
-
-@lru_cache(maxsize=1024)
-def _read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
-    """Cached, as every move of a game repeats its query."""
-    args = MultiDict(parse_qsl(query.decode(errors="replace"), keep_blank_values=True))
-    given = given_options(args)
-    options = game.options.read(given) if given else None
-    if options:
-        options.check_playable()
-    return options, Page.read(args)
 
 
 def _refused_settings(game: Game, error: BadOption) -> Response:

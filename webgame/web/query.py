@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Self
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from flask import request
 from werkzeug.datastructures import MultiDict
@@ -91,7 +91,7 @@ def _page_value(name: str, text: str) -> str:
         raise BadOption(
             f"{name}: It must be a full http:// or https:// address, not {quoted(text)}."
         )
-    return text if name == "ref" else " ".join(text.split()).replace("\0", "")
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text)
 
 
 def link_host(url: str) -> str:
@@ -123,6 +123,17 @@ def given_options(
         if not "".join(given.get(option, [])).strip():
             given[option] = picked
     return given
+
+
+@lru_cache(maxsize=1024)
+def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
+    """None if it names no option. Cached, as every move of a game repeats its query."""
+    args = MultiDict(parse_qsl(query.decode(errors="replace"), keep_blank_values=True))
+    given = given_options(args)
+    options = game.options.read(given) if given else None
+    if options:
+        options.check_playable()
+    return options, Page.read(args)
 
 
 @lru_cache(maxsize=1024)

@@ -54,6 +54,10 @@ class Account:
 @blueprint.get("/replay/<token>")
 def replay(token: str) -> str:
     record = record_from(token)
+    if not record.result:
+        raise InputError(
+            "This link stops before its game ends. Perhaps only part of it was copied."
+        )
     history = list(record.history())
     steps = [str(step) for step in range(len(history))]
     if (asked := request.args.get("step", steps[-1])) not in steps:

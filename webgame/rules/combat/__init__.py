@@ -32,10 +32,10 @@ GAME = Game(
     presets=(
         _preset(
             "Road raiders",
-            "Chainsaw or rifle; you may hold strikes back",
-            weapon=["Chainsaw: RBBB", "Rifle: RRR .308"],
-            opponent="Road raiders: B1 B2 B3 B4 R6",
-            hp=6,
+            "Chainsaw or carbine; you may hold strikes back",
+            weapon=["Chainsaw: RBBB", "Carbine: RRB 9mm"],
+            opponent="Road raiders: B1 B2 B4 R5 B6",
+            hp=4,
             strikes="choose",
         ),
         _preset(
@@ -61,11 +61,11 @@ GAME = Game(
         ),
         _preset(
             "Last stand",
-            "A full pack, for a long run of fights",
+            "A full pack: how many fights can you last?",
             weapon=["Grenade: RRR 1x A", "Throwing axe: RRB 1x", "Rifle: RRR .308", "Spear: RBB"],
             ammo=[".308 x2"],
             opponent="Warlord's guard: B1 R2 B3 R4 B5 R6",
-            hp=20,
+            hp=8,
             strikes="choose",
         ),
     ),

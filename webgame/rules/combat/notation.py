@@ -195,7 +195,7 @@ def _name_and_words(text: str, first: re.Pattern[str]) -> tuple[str, list[str]]:
         return read_name(name), words
     start = next((i for i, word in enumerate(words) if first.fullmatch(folded(word))), 0)
     for index, word in enumerate(map(folded, words[:start])):
-        bare_number = index == start - 1 and first is _TARGETS and word in list("123456")
+        bare_number = index in (0, start - 1) and first is _TARGETS and word in list("123456")
         if bare_number or _TARGETS.fullmatch(word) or _NEAR_TARGET.fullmatch(word):
             example = _OPPONENT_EXAMPLE if first is _TARGETS else _WEAPON_EXAMPLE
             raise Unreadable(

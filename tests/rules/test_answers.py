@@ -1,0 +1,129 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from webgame.rules.errors import TryAgain, Unreadable
+from webgame.rules.twentythree.answers import judge, read_answer
+from webgame.rules.twentythree.expression import Leaf, Step, essence, pretty
+from webgame.rules.twentythree.options import PuzzleOptions
+
+
+def verdict(dice, text, **options):
+    return judge(text, [int(face) for face in dice], PuzzleOptions.read(options))
+
+
+@pytest.mark.parametrize(
+    ("dice", "text", "options"),
+    [
+        ("3641", "3*6+4+1", {}),
+        ("3641", " ((1 + 4)) + [6 × 3] ", {}),
+        ("3641", "3x6+4+1 = 23", {}),
+        ("3641", "23 = 3 X 6 + 4 + 1", {}),
+        ("3641", "3*6+4+1=", {}),
+        ("3641", "3 times 6 plus 4 plus 1.", {}),
+        ("3641", "\ufeff3\u00a0✖\ufe0f\u00a06 ➕ 4 + 1\r\n", {}),
+        ("3641", "{6–1}4+3", {}),
+        ("3641", "4(6—1)+3", {}),
+        ("1466", "6 · (4 − 1 ÷ 6)", {}),
+        ("1466", "(4-1:6)(6)", {}),
+        ("2555", "5(5-2/5)", {}),
+        ("2555", "５＊（５－２／５）", {}),
+        ("3388", "8/(3-8/3)", {"target": 24}),
+        ("1334", "(1+4/3)*3", {"target": 7}),
+        ("4611", "4*6-1", {"use": "any"}),
+        ("4611", "6", {"use": "any", "target": 6}),
+        ("4621", "1-2+4*6", {"fractions": "no"}),
+    ],
+)
+def test_a_right_answer_wins_however_it_is_typed(dice, text, options):
+    assert verdict(dice, text, **options).value == options.get("target", 23)
+
+
+@pytest.mark.parametrize(
+    ("dice", "text", "options", "why"),
+    [
+        ("4611", "4*6-1", {}, "a 1 is unused"),
+        ("4612", "4*6", {}, "a 1 and a 2 are unused"),
+        ("4612", "4*6-1*1", {}, "only 1 die shows 1"),
+        ("4612", "4*6-5", {}, "No die shows 5"),
+        ("2311", "23*1*1", {}, "digits cannot be joined"),
+        ("4612", "4*6-1/2", {}, "makes 47/2"),
+        ("4612", "4*6-1/2 = 23", {}, "makes 47/2"),
+        ("4611", "4*6/(1-1)", {}, "divides by zero"),
+        ("2555", "5*(5-2/5)", {"fractions": "no"}, "2/5, but here every step must be whole"),
+    ],
+)
+def test_a_wrong_answer_says_why(dice, text, options, why):
+    with pytest.raises(TryAgain, match=why):
+        verdict(dice, text, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("6/2(1+2)", "two readings"),
+        ("6/(2)(1+2)", "two readings"),
+        ("5**2-1-1", "no powers"),
+        ("5^2-1-1", "no powers"),
+        ("5²-1-1", "no powers"),
+        ("(3*6+4+1", "not closed"),
+        ("(3*6]+4+1", "not closed"),
+        ("3*6)+4+1", "closes nothing"),
+        ("-1+4*6*1", "leading minus"),
+        ("3 6+4+1", "sign is missing"),
+        ("3*6+4+", "missing at the end"),
+        ("3*6+4+1!", "“!” is not a number"),
+        ("4*6-½", "fraction with ÷"),
+        ("4*6-0.5", "fraction with ÷"),
+        ("3*6=18+4=22+1", "one sum"),
+        ("__import__('os')", "is not a number"),
+        ("", "Type your answer"),
+        ("(" * 201, "limit is 200"),
+        ("(" * 200, "missing at the end"),
+    ],
+)
+def test_an_unreadable_answer_names_the_cause(text, why):
+    with pytest.raises(Unreadable, match=why):
+        read_answer(text)
+
+
+@given(st.text(max_size=30) | st.text("0123456()[]+-*/x= ", max_size=40))
+def test_no_text_crashes_the_judge(text):
+    try:
+        assert verdict("3641", text).value == 23
+    except (TryAgain, Unreadable) as error:
+        reason = str(error)
+    else:
+        reason = "Right."
+    assert reason.endswith(".")
+
+
+trees = st.recursive(
+    st.builds(Leaf, st.integers(1, 6)),
+    lambda part: st.builds(Step, part, st.sampled_from("+-*/"), part),
+    max_leaves=5,
+)
+
+
+def value_of(tree):
+    try:
+        return tree.value
+    except ZeroDivisionError:
+        return None
+
+
+@given(trees)
+def test_an_expression_reads_back_with_its_value(tree):
+    for text in (str(tree), pretty(tree)):
+        assert value_of(read_answer(text)) == value_of(tree)
+
+
+def test_arithmetic_is_exact():
+    assert read_answer("1/3+1/6").value == Fraction(1, 2)
+
+
+def test_solutions_that_differ_only_in_order_are_the_same_solution():
+    assert essence(read_answer("3*6+4-1")) == essence(read_answer("4-(1-6*3)"))
+    assert essence(read_answer("3*6+4-1")) != essence(read_answer("3*6-4+1"))

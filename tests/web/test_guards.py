@@ -1,0 +1,103 @@
+import gzip
+
+import pytest
+
+from tests.games import OPTIONS
+from tests.site import View, make_app
+
+ROLL = {"stamp": "0123456789abcdef.0", "move": "roll"}
+GZIP = {"Accept-Encoding": "gzip, br"}
+PAGES = [
+    "/",
+    "/embed",
+    "/nowhere",
+    *(f"/{area}/{game}" for area in ("play", "embed", "rules") for game in OPTIONS),
+]
+
+
+@pytest.mark.parametrize(
+    ("headers", "allowed"),
+    [
+        ({"Sec-Fetch-Site": "same-origin"}, True),
+        ({"Origin": "http://localhost"}, True),
+        ({"Sec-Fetch-Site": "cross-site"}, False),
+        ({"Sec-Fetch-Site": "same-site", "Origin": "http://localhost"}, False),
+        ({"Origin": "http://localhost.example.org"}, False),
+        ({"Origin": "http://localhost:8001"}, False),
+        ({"Origin": "null"}, False),
+        ({"Origin": "http://["}, False),
+    ],
+)
+def test_a_cross_site_post_cannot_change_a_cookie_session(client, headers, allowed):
+    reply = client.post("/play/23", data=ROLL, headers=headers)
+    assert (reply.status_code, "Set-Cookie" in reply.headers) == (
+        (303, True) if allowed else (403, False)
+    )
+
+
+@pytest.mark.parametrize("url", PAGES)
+def test_a_page_has_a_strict_policy_and_nothing_inline(client, url):
+    view = View.visit(client, url)
+    policy = view.response.headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert "unsafe" not in policy
+    assert not view.soup.select("script:not([src]), style, [style], [onclick], [hx-on]")
+    assert ("frame-ancestors 'none'" in policy) != url.startswith("/embed/")
+
+
+def test_a_host_can_list_who_may_frame_its_embeds(tmp_path):
+    client = make_app(tmp_path, EMBEDDERS="https://a.example/, https://*.b.example").test_client()
+    policy = client.get("/embed/23").headers["Content-Security-Policy"]
+    assert policy.endswith("frame-ancestors 'self' https://a.example https://*.b.example")
+
+
+@pytest.mark.parametrize("url", ["/play/23", "/embed/23"])
+def test_oversized_requests_are_refused_with_their_limit(client, url):
+    reply = client.post(url, data={"move": "x" * 70_000})
+    assert (reply.status_code, "64 KB" in reply.text) == (413, True)
+    reply = client.get(f"{url}?title={'x' * 9000}")
+    assert (reply.status_code, "8,000" in reply.text) == (414, True)
+
+
+@pytest.mark.parametrize("game", OPTIONS)
+def test_a_first_visit_is_under_60_kb_and_its_files_are_cached_for_good(client, game):
+    view = View.visit(client, f"/play/{game}")
+    files = {
+        tag.get("src") or tag["href"]
+        for tag in view.soup.select("[src], link:not([rel=alternate])")
+    }
+    replies = [client.get(url, headers=GZIP) for url in files]
+    assert all("immutable" in reply.headers["Cache-Control"] for reply in replies)
+    assert (
+        sum(len(reply.data) for reply in (*replies, client.get(f"/play/{game}", headers=GZIP)))
+        < 60_000
+    )
+
+
+@pytest.mark.parametrize("area", ["play", "embed"])
+@pytest.mark.parametrize("game", OPTIONS)
+def test_a_move_is_under_4_kb_headers_and_all(client, game, area):
+    view = View.visit(client, f"/{area}/{game}")
+    url, data = view.form(view.moves[0])
+    reply = client.post(
+        url,
+        data=data,
+        headers=GZIP | {"HX-Request": "true"},
+    )
+    assert b"data-game" in gzip.decompress(reply.data)
+    assert len(reply.data) + len(str(reply.headers)) < 4000
+
+
+def test_a_client_that_refuses_gzip_does_not_get_it(client):
+    assert (
+        "Content-Encoding" not in client.get("/", headers={"Accept-Encoding": "gzip;q=0"}).headers
+    )
+
+
+def test_a_file_asked_for_under_an_old_fingerprint_is_not_cached(client):
+    assert client.get("/static/0000000000/css/base.css").headers["Cache-Control"] == "no-cache"
+    assert client.get("/static/0000000000/../pyproject.toml").status_code == 404
+
+
+def test_the_health_check(client):
+    assert client.get("/healthz").status_code == 200

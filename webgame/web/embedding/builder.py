@@ -1,0 +1,43 @@
+"""`/embed`: choose a game and its settings, see it, and copy the snippet."""
+
+from fractions import Fraction
+
+from flask import Response, render_template, request
+
+from webgame.odds.errors import Busy
+from webgame.odds.registry import analysis_of
+from webgame.odds.solver import Measure
+from webgame.rules.errors import BadOption, InputError
+from webgame.rules.registry import GAMES, find_game
+from webgame.web.current import is_htmx, oracle
+from webgame.web.embedding.snippet import Snippet, address_warnings
+from webgame.web.forms import fields_as_typed, fields_of
+from webgame.web.query import LENGTHS, Page, given_options
+
+
+def builder() -> Response:
+    game = find_game(request.args.get("game", next(iter(GAMES))))
+    given = given_options(request.args, besides=("game",))
+    try:
+        options = game.options.read(given) if given else game.presets[0].options
+        options.check_playable()
+        snippet = Snippet(game, options, Page.read(request.args))
+        shown = {"snippet": snippet, "fields": fields_of(options), "odds": _odds(snippet)}
+    except BadOption as error:
+        shown = {"problem": error, "fields": fields_as_typed(game.options, given)}
+    page = render_template(
+        "embedding/builder.html", game=game, warnings=address_warnings(), lengths=LENGTHS, **shown
+    )
+    # The preview follows each keystroke, and a half-typed setting is no failure.
+    return Response(page, 400 if "problem" in shown and not is_htmx() else 200)
+
+
+def _odds(snippet: Snippet) -> list[tuple[Measure, Fraction]] | str:
+    """The figures, or why there are none."""
+    try:
+        analysis = analysis_of(snippet.game)
+        analysis.admit(snippet.options)
+        figures = oracle().run(analysis.figures, snippet.options)
+    except (InputError, Busy) as error:
+        return str(error)
+    return [(analysis.measures[name], figure) for name, figure in figures.items()]
