@@ -28,7 +28,8 @@
     if (!detail.isError) show("alert", "");
   });
   on("htmx:afterSwap", ({ target }) => {
-    if (!posted) return;
+    // Out-of-band swaps are reported too, ahead of the main one.
+    if (!posted || !target.querySelector("[data-say], [data-focus]")) return;
     posted = false;
     const said = [...target.querySelectorAll("[data-say]")].map((part) => part.textContent);
     if (said.length) show("live", said.join(" ").replace(/\s+/g, " ").trim());
