@@ -156,7 +156,7 @@ def test_every_kind_of_page_is_accessible(site, new_page, look):
     assert_accessible(page)
     press(page, ".choice.game-23")
     tap(page, "roll")
-    expect(page.locator("[data-game] footer")).to_contain_text("2 hints left")
+    expect(page.locator("[value=hint]")).to_have_text("Hint (2)")
     assert_accessible(page)
 
 

@@ -47,11 +47,12 @@ def test_a_file_of_version_1_still_opens():
         MILL.encode("utf-16-be"),
         MILL.encode("utf-16-le"),
         MILL.encode("utf-32"),
+        f"```toml\n{MILL}```\n".encode(),
         unicodedata.normalize("NFD", MILL).encode(),
         edited(MILL, ("RRR 1x A", "rrr  AREA, X1"), ('"lockpick"', '"Lockpick"')).encode(),
         edited(MILL, ("RR .45", "rr .45 Ammo"), (".45 x2", "2X .45")).encode(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_means_the_same_however_it_was_saved(data):
     assert meaning(data) == meaning(MILL.encode())

@@ -213,6 +213,24 @@ def test_one_embeds_run_is_not_taken_for_anothers(client, mill):
     assert view.soup.select("[name=character]")
 
 
+@everywhere
+def test_odd_forms_never_crash_or_lose_a_run(client, mill, url):
+    rng, view = Random(1), begun(client, url)
+    odd = ["", "on", "load", "resume", "advise", "undo", "roll", "bread", "zoe", "~", "\0é" * 99]
+    for _ in range(150):
+        action, fields = run_form(view)
+        buttons = view.soup.select("button[name]:not([disabled], [form], [value=restart])")
+        if buttons and rng.random() < 0.4:
+            button = rng.choice(buttons)
+            fields[button["name"]] = button["value"]
+        else:
+            names = rng.sample(["do", "move", "choice", "use", "character", "stamp", "save"], 2)
+            fields |= {name: rng.choice(odd) for name in names}
+        view = View(client, client.post(action, data=fields, follow_redirects=True))
+        assert view.status in (200, 422)
+        assert "Zoë" in view.words("#sheet")
+
+
 def test_authors_text_stays_text(client, mill):
     evil = "<img src=x onerror=a()>'{{7*7}}"
     links = "[a](javascript:b()) ![c](http://example.com/c.png)"

@@ -106,6 +106,17 @@ def test_marks_and_characters_decide_which_choices_and_asides_exist():
     assert mill.passages(mill.begin("ox", "seed"))[1:] == []
 
 
+def test_the_stakes_show_a_price_a_reward_or_death_unless_they_are_secret():
+    def stakes(run, words, side):
+        (choice,) = [offer.choice for offer in mill.offers(run) if words in offer.choice.text]
+        return list(map(str, mill.stakes(run, choice, getattr(choice, side))))
+
+    assert stakes(ZOE, "Pick", "win") == ["+1 lock skill", "+ Iron key", "may matter later"]
+    assert stakes(replace(ZOE, sheet=ZOE.sheet.changed(hp=2)), "Pick", "lose") == ["death"]
+    assert stakes(replace(ZOE, trail=("loft",)), "Threaten", "win") == ["victory"]
+    assert stakes(replace(ZOE, trail=("loft",)), "Jump", "win") == []
+
+
 def test_an_item_is_used_up_and_never_in_a_challenge():
     run = mill.use(ZOE, "bread")
     assert (run.sheet.hp, run.sheet.items, run.place) == (11, (), "yard")

@@ -33,9 +33,10 @@ def test_a_save_of_version_1_still_opens_and_plays_on():
         Save.read(FROZEN).write(),
         b"\xef\xbb\xbf" + FROZEN.replace(b"\n", b"\r\n"),
         FROZEN.decode().encode("utf-16"),
+        FROZEN.replace(rb"\u00e9", rb"e\u0301"),
         json.dumps(json.loads(FROZEN), sort_keys=True, ensure_ascii=False).encode(),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_save_means_the_same_after_an_editor_has_saved_it_again(data):
     assert Save.read(data).run.dump() == Save.read(FROZEN).run.dump()

@@ -134,6 +134,13 @@ def changes(before: Sheet, after: Sheet, item_name: Callable[[str], str]) -> lis
     return found + [Change(True, what) for what in tallied(_without(has, had))]
 
 
+def foreseen(effects: Effects, sheet: Sheet, item_name: Callable[[str], str]) -> list[Change]:
+    """What effects would do. Hit points are given in full, as a challenge may wound first."""
+    rest = changes(sheet, replace(effects.on(sheet), hp=sheet.hp), item_name)
+    hp = Change(effects.hp > 0, counted(abs(effects.hp), *_NUMBERS["hp"]))
+    return [hp, *rest] if effects.hp else rest
+
+
 def might(weapon: Weapon) -> int:
     """A rough ranking of weapons. A red die strikes both colours, so it counts for more."""
     return 3 * weapon.red + 2 * weapon.black + 3 * weapon.area

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from webgame.adventure.effects import Change, changes
+from webgame.adventure.effects import Change, foreseen
 from webgame.adventure.run import TRAIL, News, Run, Tally
 from webgame.adventure.story import CALLS, DEATH, Adventure, Choice, Outcome, Page, key_of
 from webgame.rules.dice import keyed_source
@@ -87,7 +87,7 @@ class Narrator:
         after = outcome.effects.on(before)
         ending = self.adventure.endings.get(outcome.go if after.hp else DEATH)
         if not ending:
-            found = changes(before, after, self.adventure.item_name)
+            found = foreseen(outcome.effects, before, self.adventure.item_name)
             remembered = not set(outcome.effects.marks) <= set(run.marks)
             return found + [Change(True, "may matter later", signed=False)] * remembered
         fate = (

@@ -1,6 +1,7 @@
 """A run as a JSON file that any server with its adventure can load."""
 
 import json
+import unicodedata
 import zlib
 from typing import Any, NamedTuple
 
@@ -69,7 +70,8 @@ def checksum(content: object) -> str:
 
 
 def _canonical(content: object) -> bytes:
-    return json.dumps(content, sort_keys=True, separators=(",", ":")).encode()
+    composed = unicodedata.normalize("NFC", json.dumps(content, ensure_ascii=False))
+    return json.dumps(json.loads(composed), sort_keys=True, separators=(",", ":")).encode()
 
 
 def _json(data: bytes) -> Any:

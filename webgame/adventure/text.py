@@ -36,6 +36,8 @@ def decoded(data: bytes) -> str:
             "in an older encoding, such as Windows-1252. Save the file as UTF-8."
         ) from None
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
+    if text.lstrip().startswith("```"):  # Copied from a page with its fence. The lines stay put.
+        text = re.sub(r"```\w*", "", text, count=1).rstrip().removesuffix("```")
     if not text.strip():
         raise Unreadable("This file is empty.")
     return unicodedata.normalize("NFC", text)

@@ -171,8 +171,8 @@ class Table:
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
-    by_case = {known.lower(): known for known in names}
-    return next((by_case[n] for n in get_close_matches(name[:40].lower(), by_case, n=1)), "")
+    by_case = {folded(known): known for known in names}
+    return next((by_case[n] for n in get_close_matches(folded(name[:40]), by_case, n=1)), "")
 
 
 def hint(name: str, names: Collection[str]) -> str:

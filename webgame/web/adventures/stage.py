@@ -6,7 +6,7 @@ from dataclasses import replace
 from flask import Response, redirect, render_template, request, session, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.adventure.effects import Change, changes
+from webgame.adventure.effects import Change, changes, foreseen
 from webgame.adventure.narrator import Narrator
 from webgame.adventure.outlook import reviewed
 from webgame.adventure.run import Run
@@ -122,8 +122,8 @@ class Stage:
     def cards(self, run: Run) -> list[Card]:
         return [card_for(self.narrator, run, offer) for offer in self.narrator.offers(run)]
 
-    def effect_of(self, outcome: Outcome, sheet: Sheet) -> list[Change]:
-        return self.changes(sheet, outcome.effects.on(sheet))
+    def foreseen(self, outcome: Outcome, sheet: Sheet) -> list[Change]:
+        return foreseen(outcome.effects, sheet, self.adventure.item_name)
 
     def changes(self, before: Sheet, after: Sheet) -> list[Change]:
         return changes(before, after, self.adventure.item_name)
