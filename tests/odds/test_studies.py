@@ -119,7 +119,7 @@ def test_simple_play_is_the_strategy_that_it_states(given):
 def test_a_studys_inputs_share_no_name_with_anything_else_in_the_query():
     for game in GAMES.values():
         inputs = [name for s in analysis_of(game).studies for name in s.inputs.declared()]
-        names = [*game.options.declared(), *inputs, "chance", "chart", "format"]
+        names = [*game.options.declared(), *inputs, "chance"]
         assert len(names) == len(set(names))
 
 

@@ -68,6 +68,8 @@ class Study:
     inputs: type[Options] = Options
     """The study's own settings. They share a query string with the game's, so names differ."""
     admit: Callable[[Any, Any], None] = admit_all
+    charted: bool = True
+    """False if its answer is a `Listing`."""
 
 
 def chances_of(*labels: str) -> list[Series]:

@@ -10,10 +10,10 @@ from webgame.odds.study import Chart, Listing, Row, Study, chances_of
 from webgame.odds.tuning import Dial
 from webgame.odds.twentythree.census import TARGETS, graded_rolls
 from webgame.rules.options import Choice, Notation, Options, declare
-from webgame.rules.twentythree import PRIMES
 from webgame.rules.twentythree.expression import pretty
 from webgame.rules.twentythree.grades import GRADES, grade
 from webgame.rules.twentythree.options import PuzzleOptions, read_hand
+from webgame.rules.twentythree.puzzle import PRIMES
 from webgame.rules.twentythree.search import solutions
 from webgame.rules.words import listed
 
@@ -128,6 +128,6 @@ def _settings(options: PuzzleOptions, goal: Fraction) -> list[tuple[int, Fractio
 STUDIES = (
     Study("ladder", "How hard is each prime?", _ladder),
     Study("targets", "Every target, by grade", _targets, Span),
-    Study("solver", "Solve any roll", _solve, Hand),
+    Study("solver", "Solve any roll", _solve, Hand, charted=False),
 )
 DIAL = Dial("target", "solvable", _settings)

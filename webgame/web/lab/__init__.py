@@ -1,3 +1,54 @@
-from flask import Blueprint
+"""The odds lab: `/odds`, `/odds/GAME`, each chart's CSV, and `/api/odds/GAME`."""
+
+from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.odds.registry import ANALYSES, analysis_of
+from webgame.odds.report import chart_csv, figures_json
+from webgame.odds.study import Chart
+from webgame.rules.registry import find_game
+from webgame.web.current import is_htmx, oracle
+from webgame.web.lab import drawing
+from webgame.web.lab.inquiry import Inquiry
+from webgame.web.query import APPLY, given_options
 
 blueprint = Blueprint("lab", __name__)
+
+
+@blueprint.get("/odds")
+def index() -> str:
+    return render_template("lab/index.html", analyses=ANALYSES)
+
+
+@blueprint.get("/odds/<game_id>")
+def game(game_id: str) -> BaseResponse:
+    """htmx gets the whole page too, and takes from it the parts that answer."""
+    inquiry = Inquiry(find_game(game_id), given_options(request.args))
+    if APPLY in request.args and inquiry.understood and not is_htmx():
+        return redirect(inquiry.url())
+    page = render_template("lab/game.html", lab=inquiry, analyses=ANALYSES, draw=drawing)
+    response = Response(page, headers={"Vary": "HX-Request"})
+    if not is_htmx():
+        response.status_code = 200 if inquiry.understood and inquiry.figures.value else 400
+    elif inquiry.understood:  # Half-typed input is ordinary here, and no cause for an error status.
+        response.headers["HX-Replace-Url"] = inquiry.url()
+    return response
+
+
+@blueprint.get("/odds/<game_id>/<study_id>.csv")
+def csv(game_id: str, study_id: str) -> Response:
+    inquiry = Inquiry(find_game(game_id), given_options(request.args))
+    study = next((study for study in inquiry.analysis.studies if study.id == study_id), None)
+    chart = study and inquiry.answer(study).required()
+    if not isinstance(chart, Chart):
+        abort(404, "There is no such chart.")
+    name = {"Content-Disposition": f'attachment; filename="{game_id}-{study_id}.csv"'}
+    return Response(chart_csv(chart), mimetype="text/csv", headers=name)
+
+
+@blueprint.get("/api/odds/<game_id>")
+def api(game_id: str) -> Response:
+    game = find_game(game_id)
+    analysis, options = analysis_of(game), game.options.read(given_options(request.args))
+    analysis.admit(options)
+    return jsonify(figures_json(game, options, oracle().run(analysis.figures, options)))

@@ -1,0 +1,108 @@
+"""Where the parts of a chart go. Across is in percent and down in pixels, so a chart fills any
+width while its text keeps its size."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from webgame.odds.study import Chart, Row
+
+TOP, FLOOR = 22, 212
+SHADES = 6
+
+_ROUND = (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500)
+_NARROW, _WIDE = 11, 26
+"""How many short labels fit side by side on a phone, and on a wide screen."""
+
+
+class Bar(NamedTuple):
+    series: int
+    x: float
+    width: float
+    y: float
+    height: float
+    value: Fraction
+
+
+class Slot(NamedTuple):
+    """The strip of a plot that belongs to one row."""
+
+    row: Row
+    x: float
+    width: float
+    middle: float
+    bars: list[Bar]
+    tick: str
+    """On which screens its label shows: `all`, `wide` or none."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    rules: list[tuple[float, str]]
+    slots: list[Slot]
+    values: str
+    """On which screens the bars carry their values."""
+
+
+def plot(chart: Chart) -> Plot:
+    """Columns, stacks or lines, of chances. A line passes through the tops of its bars."""
+    highest = 100 * max(float(value) for row in chart.rows for value in row.values)
+    step = next(step for step in (0.1, 0.2, 0.5, *_ROUND) if 4 * step >= highest)
+    steps = max(1, ceil(highest / step))
+    rules = [(FLOOR - (FLOOR - TOP) * i / steps, f"{i * step:g}%") for i in range(steps + 1)]
+    scale = 100 * (FLOOR - TOP) / (steps * step)
+
+    spaced = chart.kind == "lines"
+    places = [int(row.label) if spaced else i for i, row in enumerate(chart.rows)]
+    width = 100 / len(places)
+    slots = []
+    for row, place, tick in zip(chart.rows, places, _ticks(chart), strict=True):
+        x = (100 - width) * (place - places[0]) / (places[-1] - places[0] or 1)
+        slots.append(Slot(row, x, width, x + width / 2, _bars(chart, row, x, width, scale), tick))
+    bars = len(chart.rows) * len(chart.series) if chart.kind == "columns" else _WIDE + 1
+    return Plot(rules, slots, "all" if bars <= _NARROW else "wide" if bars <= _WIDE else "")
+
+
+def _bars(chart: Chart, row: Row, x: float, width: float, scale: float) -> list[Bar]:
+    stacked = chart.kind == "stacks"
+    left, each, floor = x + 0.1 * width, 0.8 * width / (1 if stacked else len(row.values)), FLOOR
+    bars: list[Bar] = []
+    for series, value in enumerate(row.values[stacked:]):
+        height = float(value) * scale
+        if stacked:
+            bars.append(
+                Bar(series, left, each, (bars[-1].y if bars else floor) - height, height, value)
+            )
+        else:
+            bars.append(Bar(series, left + series * each, each, floor - height, height, value))
+    return bars
+
+
+def _ticks(chart: Chart) -> list[str]:
+    """Every label if they fit, and otherwise the round numbers."""
+    if len(chart.rows) <= _NARROW:
+        return ["all"] * len(chart.rows)
+    numbers = [int(row.label) if row.label.isdecimal() else i for i, row in enumerate(chart.rows)]
+    span = numbers[-1] - numbers[0]
+    narrow = next(s for s in (*_ROUND, span) if span / s <= _NARROW - 4)
+    wide = next(s for s in (*_ROUND, narrow) if span / s <= _WIDE - 6 and narrow % s == 0)
+    return ["all" if n % narrow == 0 else "wide" if n % wide == 0 else "" for n in numbers]
+
+
+def highest(chart: Chart) -> Fraction:
+    """The value that fills a bar or a cell."""
+    return max(value for row in chart.rows for value in row.values) or Fraction(1)
+
+
+def shades(chart: Chart) -> list[list[int]]:
+    """For each cell of a heat map, from 0 for the player's worst to the brightest for the best."""
+    sign = chart.series[0].measure.sign
+    cells = [[sign * float(value) for value in row.values] for row in chart.rows]
+    low, high = min(map(min, cells)), max(map(max, cells))
+    return [[round((SHADES - 1) * (c - low) / (high - low or 1)) for c in row] for row in cells]
+
+
+def shortened(label: str, most: int) -> str:
+    """Loses the middle, as labels that start alike often differ at the end."""
+    return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"
