@@ -22,7 +22,7 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(data_dir, port=0, **settings):
+def serving(data_dir, port=0, program=("webgame", "serve"), **settings):
     """`settings` are environment variables without their prefix, such as PUBLIC_URL."""
     environ = {name: value for name, value in os.environ.items() if not name.startswith("WEBGAME_")}
     environ |= {
@@ -31,8 +31,7 @@ def serving(data_dir, port=0, **settings):
     command = [
         sys.executable,
         "-m",
-        "webgame",
-        "serve",
+        *program,
         "--port",
         str(port),
         "--data-dir",

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from flask import Blueprint, render_template
+from flask import Blueprint, get_template_attribute
 
 from webgame.odds.errors import Busy
 from webgame.odds.registry import has_solver
@@ -20,10 +20,12 @@ class Meter(NamedTuple):
     reading: Fraction
     share: float
     """How full its bar is."""
+    cold: bool = False
 
 
 class ColdMeter(NamedTuple):
     url: str
+    cold: bool = True
 
 
 def meter_for(record: Record) -> Meter | ColdMeter | None:
@@ -43,7 +45,7 @@ def meter(token: str) -> str:
         found: Meter | ColdMeter = _read(oracle().solver(record.game, record.options), record)
     except Busy:
         found = ColdMeter(record_url("meter", record))
-    return render_template("panel/meter.html", meter=found, retrying=True)
+    return str(get_template_attribute("panel/meter.html", "show")(found, retrying=True))
 
 
 def _read(solver: Solver, record: Record) -> Meter:

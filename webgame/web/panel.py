@@ -1,5 +1,6 @@
 """The game panel. Every way to play shows this one, and takes its moves through it."""
 
+import html
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,6 +18,7 @@ from webgame.rules.record import Record
 from webgame.rules.seat import MAX_TAP, ROLL, House, Seat
 from webgame.web.coach import ColdMeter, Meter, meter_for
 from webgame.web.current import is_embedded, is_htmx, oracle
+from webgame.web.markup import move_attributes
 from webgame.web.sessions import session_field
 
 STALE = "This game had already moved on. Here is where it stands."
@@ -42,9 +44,13 @@ class Panel:
     notice: str = ""
     status: int = 200
     typed: str = field(default="", init=False)
+    embedded: bool = field(default_factory=is_embedded, init=False)
+    posts: str = field(default="", init=False)
+    """The attributes of each of its forms."""
     hidden: str = field(default="", init=False)
-    """The fields that each of its forms carries."""
+    """The fields that each of them carries."""
     advice: tuple[Advice, Measure] | None = field(default=None, init=False)
+    just_rolled: bool = field(default=False, init=False)
     before: Seat | None = field(default=None, init=False)
     """The seat before this request changed it, if it did."""
 
@@ -81,21 +87,24 @@ class Panel:
         if self.seat.revision == seat.revision:
             return False
         self.before, self.notice = seat, ""
+        self.just_rolled = self.record.just_rolled and form.get("move", "").endswith(ROLL)
         return True
 
     def reply(self, page: Callable[[], str]) -> BaseResponse:
         """The panel alone for htmx. Otherwise its page, after a redirect if that is safe."""
         if is_htmx():
             return Response(self.render(), self.status)
-        if self.before and not is_embedded():
+        if self.before and not self.embedded:
             return redirect(self.url, 303)
         return Response(page(), self.status)
 
     def render(self) -> Markup:
         """Call it after the session is saved, as an embed's forms carry the session."""
         record = self.record
-        stamp = Markup('<input type="hidden" name="stamp" value="{}">').format(self.seat.stamp)
-        self.hidden = stamp + session_field()
+        url, stamp = html.escape(self.url), html.escape(self.seat.stamp)
+        carried = session_field() if self.embedded else ""
+        self.posts = Markup(f'method="post" action="{url}" hx-post="{url}"')
+        self.hidden = Markup(f'<input type="hidden" name="stamp" value="{stamp}">{carried}')
         template = current_app.jinja_env.get_template(f"games/{record.game.id}.html")
         return Markup(
             template.render(
@@ -130,15 +139,19 @@ class Panel:
         return bool(self.before and self.before.record.status == "playing" != self.record.status)
 
     @property
-    def just_rolled(self) -> bool:
-        rolled = self.before and request.form.get("move", "").endswith(ROLL)
-        return bool(rolled and self.record.just_rolled)
-
-    @property
     def can_hint(self) -> bool:
         return HINT in self.record.state.moves and self.house.allows_hint(self.record)
 
     @property
     def autofocus(self) -> bool:
         """With scripts off, each move loads a page, which should start where the player was."""
-        return self.seat.revision > 0 and not is_htmx() and not is_embedded()
+        return self.seat.revision > 0 and not self.embedded and not is_htmx()
+
+    @property
+    def focus(self) -> str:
+        """Marks the control that should get the keyboard."""
+        return " data-focus autofocus" if self.autofocus else " data-focus"
+
+    def move(self, value: str, focus: object = False) -> Markup:
+        """The attributes of a move's button."""
+        return move_attributes(value, " disabled" if self.watching else self.focus if focus else "")

@@ -4,12 +4,13 @@ A token, version 1, is `1` and `j` (JSON) or `z` (deflated JSON), then base64, a
 signature. It never expires. Each area has its own salt and its own path-scoped cookie.
 """
 
+import hmac
 import re
 import zlib
-from datetime import timedelta
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 from flask import Flask, Request, Response, request, session
@@ -23,7 +24,7 @@ from webgame.web.current import EMBED_PREFIX
 
 FIELD = "session"
 MAX_TOKEN = 8000
-_LIFETIME = timedelta(days=400)  # The longest that browsers allow.
+_ATTRIBUTES = f"Max-Age={400 * 86400}; HttpOnly; SameSite=Lax"  # No browser allows longer.
 _WORTH_DEFLATING = 600
 
 _depths: dict[str, int] = {}
@@ -89,15 +90,11 @@ class SignedSessions(SessionInterface):
             and session.area
             and not session.in_field
         ):
-            response.set_cookie(
-                session.cookie_name,
-                session.token(),
-                max_age=_LIFETIME,
-                path=request.script_root + session.area,
-                secure=request.is_secure,  # Always on, it would fail on a home network.
-                httponly=True,
-                samesite="Lax",
-            )
+            # Written by hand: a token needs no quoting, and `set_cookie` is slow to find that out.
+            path = quote(request.script_root) + session.area
+            secure = "; Secure" * request.is_secure  # Always on, it would fail on a home network.
+            cookie = f"{session.cookie_name}={session.token()}; Path={path}; {_ATTRIBUTES}{secure}"
+            response.headers.add("Set-Cookie", cookie)
 
 
 def current_session() -> Session:
@@ -113,6 +110,7 @@ def session_field() -> Markup:
     return Markup(f'<input type="hidden" name="{FIELD}" value="{carried.token()}">')
 
 
+@lru_cache(maxsize=256)
 def _area(path: str) -> str:
     names = path.split("/")[1:]
     depth = _depths.get(names[0], 0)
@@ -122,7 +120,8 @@ def _area(path: str) -> str:
 
 @lru_cache(maxsize=256)
 def _signer(keys: tuple[str, ...], area: str) -> Signer:
-    return Signer(keys, salt=f"webgame{area}", key_derivation="hmac", digest_method=sha256)
+    salted = [hmac.digest(key.encode(), f"webgame{area}".encode(), "sha256") for key in keys]
+    return Signer(salted, key_derivation="none", digest_method=sha256)
 
 
 def _read(signer: Signer, token: str) -> dict[str, Any] | None:

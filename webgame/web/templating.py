@@ -1,14 +1,18 @@
 """What every template can use."""
 
+from collections.abc import MutableMapping
 from fractions import Fraction
+from typing import Any
 
 from flask import Flask, request
+from flask.templating import Environment
 
 from webgame.odds.registry import has_solver
 from webgame.odds.solver import Measure
 from webgame.rules.registry import GAMES
 from webgame.rules.twentythree.expression import pretty
 from webgame.rules.words import counted, listed, signed, tallied
+from webgame.web import markup
 from webgame.web.assets import asset_url
 from webgame.web.current import absolute, is_embedded
 from webgame.web.forms import fields_of
@@ -17,7 +21,14 @@ from webgame.web.query import game_url, link_host, query_of
 from webgame.web.sessions import session_field
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain copy. Jinja's own ChainMap is walked, slowly, at every render and import."""
+        return {**self.globals, **(d or {})}
+
+
 def install(app: Flask) -> None:
+    app.jinja_environment = _Environment
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.globals.update(
@@ -29,6 +40,8 @@ def install(app: Flask) -> None:
         game_url=game_url,
         has_solver=has_solver,
         is_embedded=is_embedded,
+        bar=markup.bar,
+        die=markup.die,
         query_of=query_of,
         record_url=record_url,
         session_field=session_field,

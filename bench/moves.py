@@ -1,0 +1,82 @@
+"""Real moves against a bare Flask view, and what travels: `python -m bench.moves`."""
+
+import asyncio
+import re
+import sys
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from bench.players import Browser, Player
+from bench.report import line
+from tests.server import serving
+from webgame.rules.registry import GAMES
+
+ROUNDS, SECONDS = 7, 0.7
+
+
+async def rate(requests):
+    """Requests a second, with each caller sending its next as soon as it has an answer."""
+    start, count = perf_counter(), 0
+
+    async def repeat(request):
+        nonlocal count
+        while perf_counter() - start < SECONDS:
+            await request()
+            count += 1
+
+    await asyncio.gather(*map(repeat, requests))
+    return count / (perf_counter() - start)
+
+
+async def speeds(port):
+    print(f"Moves a second as a share of a bare view's, median of {ROUNDS} alternating rounds")
+    met = []
+    for callers in (1, 8):
+        browsers = [Browser(port) for _ in range(callers)]
+        for browser in browsers:
+            await browser.ask("/bare/start")
+        bare = [
+            lambda browser=browser: browser.ask("/bare", {"move": "roll"}) for browser in browsers
+        ]
+        for game in GAMES.values():
+            players = [Player(port, seed) for seed in range(callers)]
+            for player in players:
+                await player.visit(f"/play/{game.id}")
+                if cold := re.search('hx-get="(/meter/[^"]+)', player.page):
+                    await player.ask(cold[1])
+            rounds = [
+                (await rate(bare), await rate([p.move for p in players])) for _ in range(ROUNDS)
+            ]
+            assert not any("meter cold" in player.page for player in players)
+            share = median(ours / yardstick for yardstick, ours in rounds)
+            measured = f"{median(ours for _, ours in rounds):.0f}/s, {share:.0%}"
+            met.append(line(f"{game.name}, {callers} at once", measured, "40%", share >= 0.4))
+    return met
+
+
+async def sizes(port):
+    print("Bytes sent, headers included: a first visit, and the largest of 500 moves")
+    met = []
+    for game in GAMES.values():
+        player = Player(port, 0)
+        await player.visit(f"/play/{game.id}")
+        visit, move = player.size, 0
+        for url in set(re.findall('"(/static/[^"]+)"', player.page)):
+            await player.ask(url)
+            visit += player.size
+        for _ in range(500):
+            await player.move()
+            move = max(move, player.size)
+        measured = f"{visit / 1000:.1f} KB, {move / 1000:.1f} KB"
+        met.append(line(game.name, measured, "60 KB, 4 KB", visit <= 60_000 and move <= 4000))
+    return met
+
+
+if __name__ == "__main__":
+    # The limiter stays on, as its cost is part of a move's. Only its allowance is lifted.
+    with (
+        TemporaryDirectory() as data,
+        serving(data, program=["bench.server"], RATE_LIMIT="on") as server,
+    ):
+        sys.exit(not all([*asyncio.run(speeds(server.port)), *asyncio.run(sizes(server.port))]))

@@ -1,0 +1,83 @@
+"""Simulated browsers on loopback, light enough that the server is what gets measured."""
+
+import asyncio
+import gzip
+import random
+import re
+from html import unescape
+from time import perf_counter
+from urllib.parse import urlencode
+
+
+class Browser:
+    """One kept-alive connection, with cookies. It asks for gzip, as a real one does."""
+
+    def __init__(self, port):
+        self.port, self.cookies, self.streams = port, {}, None
+        self.status, self.headers, self.size, self.seconds = 0, {}, 0, 0.0
+
+    async def ask(self, url, form=None, htmx=True):
+        """The text of the reply. A form makes it a POST."""
+        self.streams = self.streams or await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self.streams
+        body = urlencode(form or {}, doseq=True)
+        cookies = "; ".join(pair for path, pair in self.cookies.items() if url.startswith(path))
+        head = [
+            f"{'GET' if form is None else 'POST'} {url} HTTP/1.1",
+            f"Host: 127.0.0.1:{self.port}",
+            "Accept-Encoding: gzip",
+            "Sec-Fetch-Site: same-origin",
+            f"Cookie: {cookies}",
+            "Content-Type: application/x-www-form-urlencoded",
+            f"Content-Length: {len(body)}",
+            *["HX-Request: true"] * htmx,
+        ]
+        start = perf_counter()
+        writer.write(("\r\n".join(head) + "\r\n\r\n" + body).encode())
+        top = (await reader.readuntil(b"\r\n\r\n")).decode()
+        self.headers = dict(re.findall(r"\r\n([\w-]+): ([^\r]*)", top))
+        data = await reader.readexactly(int(self.headers.get("Content-Length", 0)))
+        self.seconds, self.status, self.size = (
+            perf_counter() - start,
+            int(top[9:12]),
+            len(top) + len(data),
+        )
+        if cookie := self.headers.get("Set-Cookie"):
+            self.cookies[re.search("Path=([^;]*)", cookie)[1]] = cookie.partition(";")[0]
+        if self.headers.get("Connection") == "close":
+            self.close()
+        return (gzip.decompress(data) if "Content-Encoding" in self.headers else data).decode()
+
+    def close(self):
+        if self.streams:
+            self.streams[1].close()
+        self.streams = None
+
+
+class Player(Browser):
+    """Plays real games: the obvious move or any other at random, and on to the next game."""
+
+    def __init__(self, port, seed):
+        super().__init__(port)
+        self.random, self.page = random.Random(seed), ""
+
+    async def visit(self, url):
+        self.page = await self.ask(url, htmx=False)
+
+    @property
+    def finished(self):
+        return 'data-status="playing"' not in self.page
+
+    async def move(self):
+        page = self.page[self.page.index("data-game=") :]
+        form = {"stamp": re.search('name="stamp" value="([^"]+)', page)[1]}
+        if self.finished:
+            form |= {"do": "again", "sequel": re.findall('name="sequel" value="([^"]+)', page)[-1]}
+        else:
+            obvious = re.findall('name="move" value="([^"]+)" data-focus', page)
+            anything = re.findall('name="move" value="([^"=]+)"(?![^>]* disabled)', page)
+            form["move"] = self.random.choice(
+                obvious if obvious and self.random.random() < 0.5 else anything
+            )
+        self.page = await self.ask(unescape(re.search('hx-post="([^"]+)', page)[1]), form)
+        assert self.status == 200, f"{self.status} for {form}: {self.page[:300]}"
