@@ -4,6 +4,5 @@ import subprocess
 import sys
 
 names = sys.argv[1:] or ["solvers", "moves", "load", "board"]
-sys.exit(
-    any([subprocess.run([sys.executable, "-m", f"bench.{name}"]).returncode for name in names])
-)
+runs = [subprocess.run([sys.executable, "-m", f"bench.{name}"]) for name in names]
+sys.exit(any(run.returncode for run in runs))

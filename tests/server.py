@@ -22,7 +22,7 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(data_dir, port=0, program=("webgame", "serve"), **settings):
+def serving(data_dir, port=0, program=("webgame", "serve"), cwd=ROOT, **settings):
     """`settings` are environment variables without their prefix, such as PUBLIC_URL."""
     environ = {name: value for name, value in os.environ.items() if not name.startswith("WEBGAME_")}
     environ |= {
@@ -38,7 +38,7 @@ def serving(data_dir, port=0, program=("webgame", "serve"), **settings):
         data_dir,
     ]
     with subprocess.Popen(
-        command, cwd=ROOT, env=environ, stdout=subprocess.PIPE, text=True
+        command, cwd=cwd, env=environ, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             address = next(

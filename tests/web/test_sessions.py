@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.site import View, make_app
-from webgame.settings import BadSetting
+from webgame.keys import BadKeys
 
 KEPT = json.loads((Path(__file__).parents[1] / "fixtures/sessions-1.json").read_text("utf-8"))
 NAME, PATH = "webgame.play.23", "/play/23"
@@ -33,7 +33,7 @@ def test_keys_are_made_once_and_kept_private(tmp_path):
 
 def test_a_damaged_keys_file_is_reported_and_left_alone(tmp_path):
     (tmp_path / "keys.json").write_text("{")
-    with pytest.raises(BadSetting, match="damaged"):
+    with pytest.raises(BadKeys, match="damaged"):
         make_app(tmp_path)
     assert (tmp_path / "keys.json").read_text() == "{"
 
