@@ -5,17 +5,27 @@ from functools import lru_cache
 from webgame.rules.dice import keyed_source
 from webgame.rules.game import Game
 from webgame.rules.options import Options
-from webgame.rules.schedule.tables import TABLES
+from webgame.rules.schedule.tables import TABLES, Table
+from webgame.rules.words import signed
 
 
 @lru_cache(maxsize=512)
 def daily_options(day: int, game: Game, salt: str = "") -> Options:
     """`day` is a date's ordinal. A salt, such as a group's id, gives a schedule of its own."""
-    begun = [table for table in TABLES.get(game.id, ()) if table.first_day <= day]
-    if not begun:
+    if not (table := _table(day, game)):
         return game.presets[0].options if game.presets else game.options.read({})
-    table = begun[-1]
     rows = table.rows_for((day - 1) % 7)
     # The key is no secret: settings are shown to all, and are the same on every server.
     draw = keyed_source(b"schedule 1", game.id, salt, day)
     return game.options.read(table.options(rows[draw(len(rows))]))
+
+
+def daily_task(day: int, game: Game, salt: str = "") -> str:
+    """That round in a line, such as "Reach 45 in 5 rolls"."""
+    table = _table(day, game)
+    return signed(table.task.format(o=daily_options(day, game, salt))) if table else game.pitch
+
+
+def _table(day: int, game: Game) -> Table | None:
+    begun = (table for table in reversed(TABLES.get(game.id, ())) if table.first_day <= day)
+    return next(begun, None)

@@ -14,6 +14,8 @@ Row = tuple[object, ...]
 class Table:
     first_day: int = 1
     """The ordinal of the first date that it covers."""
+    task: str
+    """The round in a line, as a format of its options `o`. Unlike the rest, it may be edited."""
     always: Mapping[str, object]
     columns: tuple[str, ...]
     rows: Sequence[Row]
@@ -29,6 +31,7 @@ class Table:
 
 # Any roll may come, so the player must judge whether it can be done. A wrong call loses.
 _PUZZLES = Table(
+    task="Make {o.target}, or call No solution",
     always={"dice": 4, "use": "all", "fractions": "yes", "unsolvable": "reroll"},
     columns=("target",),
     rows=[
@@ -47,6 +50,7 @@ _PUZZLES = Table(
 )
 
 _LOCKS = Table(
+    task="Land within ±{o.tolerance} of {o.target}",
     always={"skill": 0},
     columns=("columns", "operation", "target", "tolerance"),
     rows=(
@@ -82,6 +86,7 @@ _LOCKS = Table(
 )
 
 _FIGHTS = Table(
+    task="{o.opponent.name}, and you have {o.hp} hit points",
     always={"strikes": "choose"},
     columns=("opponent", "hp", "weapon", "ammo"),
     rows=(
@@ -123,6 +128,7 @@ _FIGHTS = Table(
 
 # With `lasts=triple` the top score has a price, so there is something to decide.
 _TRIALS = Table(
+    task="Reach {o.target} in {o.rolls} rolls",
     always={"lasts": "triple", "mode": "trial"},
     columns=("rolls", "target", "mutations"),
     rows=(

@@ -1,0 +1,137 @@
+"""One date's rounds, as they stand for one player."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from flask import request
+
+from webgame.odds.coach import Review, review
+from webgame.odds.errors import Busy
+from webgame.odds.registry import has_solver
+from webgame.rules.errors import InputError
+from webgame.rules.game import Game
+from webgame.rules.record import Record
+from webgame.rules.registry import GAMES
+from webgame.rules.schedule import daily_options, daily_task
+from webgame.rules.seat import Seat
+from webgame.web.current import absolute, oracle
+from webgame.web.daily.diary import Diary, Entry, Score
+
+SCOPE = "daily"
+"""With each round's seed it picks the dice, so neither may ever change."""
+
+_MARKS = {"won": "✓", "lost": "✗"}
+"""Not emoji, which some systems have no font for."""
+
+
+def date_url(day: date) -> str:
+    return f"{request.script_root}/daily/{day}"
+
+
+@dataclass(frozen=True)
+class Day:
+    today: date
+    date: date
+    diary: Diary
+
+    @property
+    def number(self) -> int:
+        return self.date.toordinal()
+
+    @property
+    def is_today(self) -> bool:
+        return self.date == self.today
+
+    @property
+    def url(self) -> str:
+        """Always with the date, so that a page left open past midnight keeps to its own day."""
+        return date_url(self.date)
+
+    @cached_property
+    def rounds(self) -> list["Round"]:
+        return [Round(self, game) for game in GAMES.values()]
+
+    @property
+    def to_play(self) -> list["Round"]:
+        return [one for one in self.rounds if not one.is_over]
+
+    @property
+    def score(self) -> Score:
+        return self.diary.score(self.number)
+
+    @property
+    def streak(self) -> int:
+        return self.diary.streak(self.today.toordinal())
+
+    @property
+    def share_text(self) -> str:
+        """It names no die, move or number from a game, and its link leads to no replay."""
+        won = sum(one.status == "won" for one in self.rounds)
+        lines = [f"Pips & Peril {self.date}: {won}/{len(self.rounds)}"]
+        for one in self.rounds:
+            lines.append(f"{_MARKS.get(one.status, '○')} {one.game.name}{' ★' * one.flawless}")
+        if self.is_today and self.streak > 1:
+            lines.append(f"{self.streak} days in a row")
+        return "\n".join([*lines, absolute(self.url)])
+
+
+@dataclass(frozen=True)
+class Round:
+    day: Day
+    game: Game
+
+    @property
+    def url(self) -> str:
+        return f"{self.day.url}/{self.game.id}"
+
+    @property
+    def task(self) -> str:
+        return daily_task(self.day.number, self.game)
+
+    @property
+    def status(self) -> str:
+        """`new`, `playing`, `won` or `lost`."""
+        return self._entry.status if self._entry else "new"
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in _MARKS
+
+    @cached_property
+    def seat(self) -> Seat:
+        seed = f"{self.day.date}-{self.game.id}"
+        if entry := self._entry:
+            with suppress(InputError):  # A game with no table of its own may change its preset.
+                text = self._opening.text + entry.steps
+                return Seat.load([text, seed, entry.revision, entry.draft])
+        return Seat(self._opening, seed)
+
+    @cached_property
+    def review(self) -> Review | None:
+        record = self.seat.record
+        with suppress(Busy):
+            if self.is_over and has_solver(self.game, record.options):
+                return review(oracle().solver(self.game, record.options), record)
+        return None
+
+    @property
+    def flawless(self) -> bool:
+        """Whether there were decisions, and each was the best: the dice have no part in this."""
+        return bool(self.review and 0 < self.review.decisions == self.review.best_decisions)
+
+    def write(self, seat: Seat) -> None:
+        day, record = self.day, seat.record
+        on_time = self._entry.on_time if self._entry else day.is_today
+        steps = record.text.removeprefix(self._opening.text)
+        entry = Entry(steps, seat.revision, seat.draft, record.status, on_time)
+        day.diary.write(day.number, self.game.id, entry, day.today.toordinal())
+
+    @property
+    def _entry(self) -> Entry | None:
+        return self.day.diary.entry(self.day.number, self.game.id)
+
+    @cached_property
+    def _opening(self) -> Record:
+        return Record.begin(self.game, daily_options(self.day.number, self.game))
