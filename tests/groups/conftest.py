@@ -1,19 +1,45 @@
 import pytest
 
+from tests.groups.browsing import Evening
+from tests.groups.party import KEY, Clock, Party
 from tests.postgres import postgres, postgres_url  # noqa: F401
-from webgame.groups.storage.database import Database
+from tests.site import make_app
+from webgame.groups.hall import Hall
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def location(request, tmp_path):
-    """An empty database of each kind in turn."""
+    """An empty database of each kind in turn, so that a test of the store runs on both."""
     if request.param == "sqlite":
         return tmp_path / "groups.sqlite3"
     return request.getfixturevalue("postgres_url")
 
 
 @pytest.fixture
-def database(location):
-    database = Database(location)
-    yield database
-    database.close()
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def hall(location, clock):
+    hall = Hall(location, KEY, clock)
+    yield hall
+    hall.close()
+
+
+@pytest.fixture
+def party(hall):
+    return Party(hall)
+
+
+@pytest.fixture
+def app(tmp_path, oracle, clock):
+    app = make_app(tmp_path / "data", oracle)
+    app.extensions["hall"].clock = clock
+    yield app
+    app.extensions["hall"].close()
+
+
+@pytest.fixture
+def evening(app):
+    return Evening(app)

@@ -13,7 +13,8 @@ class Outsider(InputError):
     def __init__(self) -> None:
         super().__init__(
             "There is no group here that you belong to. To join one, ask its game master for "
-            "the invitation. To come back on this device, open your private link."
+            "the invitation. To come back on this device, open your private link, and allow "
+            "this site's cookies."
         )
 
 
@@ -27,7 +28,3 @@ class Forbidden(InputError):
 
 class Refused(InputError):
     """A request that is allowed in general, but not as things stand."""
-
-
-class Stale(InputError):
-    """A move made from a position that is no longer the current one."""

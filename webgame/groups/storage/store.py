@@ -43,8 +43,7 @@ class Store:
         self._run: Callable[..., Any] = connection.execute
 
     def get(self, kind: type[Row], row_id: str) -> Row | None:
-        found = self._run(_BY_ID[kind], {"id": row_id}).first()
-        return kind(*found) if found else None
+        return self._one(kind, _BY_ID[kind], row_id)
 
     def add(self, *rows: Row) -> None:
         names = [field.name for field in fields(rows[0])]
@@ -69,8 +68,7 @@ class Store:
 
     def lock(self, group_id: str) -> Group | None:
         """Waits for the group's other writers, and holds them off until this transaction ends."""
-        found = self._run(_LOCK, {"id": group_id}).first()
-        return Group(*found) if found else None
+        return self._one(Group, _LOCK, group_id)
 
     def touch(self, group_id: str) -> None:
         self._run(_TOUCH, {"group_id": group_id})
@@ -92,10 +90,11 @@ class Store:
         done = self._run(_SWAP, {"old_id": old.id, "old_revision": old.revision, **changes})
         return replace(old, **changes) if done.rowcount else None
 
-    def daily_attempts(self, group_id: str, first: int, last: int) -> list[Attempt]:
-        return self._list(
-            Attempt, attempts.c.group_id == group_id, attempts.c.day.between(first, last)
-        )
+    def daily_attempts(self, group_id: str, day: int) -> list[Attempt]:
+        return self._list(Attempt, attempts.c.group_id == group_id, attempts.c.day == day)
+
+    def attempts(self, ids: Iterable[str]) -> list[Attempt]:
+        return self._list(Attempt, attempts.c.id.in_(list(ids)))
 
     def daily_totals(self, group_id: str, first: int, last: int) -> dict[str, tuple[int, int, int]]:
         """Each member's wins, rounds finished, and chance lost to choices."""
@@ -147,6 +146,11 @@ class Store:
 
     def forget_lines(self, group_id: str, up_to: int) -> None:
         self._run(lines.delete().where(lines.c.group_id == group_id, lines.c.number <= up_to))
+
+    def _one(self, kind: type[Row], query: Select[Any], row_id: str) -> Row | None:
+        # Ids come from addresses and forms, and PostgreSQL takes a NUL for an error.
+        found = self._run(query, {"id": row_id}).first() if row_id.isprintable() else None
+        return kind(*found) if found else None
 
     def _list(self, kind: type[Row], *conditions: ColumnElement[bool]) -> list[Row]:
         return [kind(*row) for row in self._run(_ALL[kind].where(*conditions))]

@@ -1,0 +1,196 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.groups.party import KEY, Party, Person
+from webgame.groups import caps, links, membership
+from webgame.groups.errors import Missing, Outsider, Refused
+from webgame.groups.model import Group, Member
+from webgame.groups.names import read_nickname, read_title, read_zone
+from webgame.groups.storage import snapshot
+from webgame.groups.table import table
+from webgame.rules.errors import Unreadable
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone"),
+    [
+        ("Europe/London", "Europe/London"),
+        (" europe / london ", "Europe/London"),
+        ("new york", "America/New_York"),
+        ("America/Los Angeles", "America/Los_Angeles"),
+        ("São Paulo", "America/Sao_Paulo"),
+        ("Istanbul", "Europe/Istanbul"),
+        ("Buenos Aires", "America/Argentina/Buenos_Aires"),
+        ("Asia/Calcutta", "Asia/Calcutta"),
+        ("utc", "UTC"),
+    ],
+)
+def test_a_time_zone_is_read_as_people_type_it(typed, zone):
+    assert read_zone(typed) == zone
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("Europe/Londn", "Did you mean Europe/London"),
+        ("UTC+2", "Name a large city"),
+        ("PST", "Name a large city"),
+        ("EST", "Name a large city"),
+        ("../../etc/passwd", "no time zone"),
+        ("localtime", "no time zone"),
+        ("", "no time zone"),
+    ],
+)
+def test_an_unknown_time_zone_is_refused_with_advice(typed, message):
+    with pytest.raises(Unreadable, match=message):
+        read_zone(typed)
+
+
+@pytest.mark.parametrize("typed", ["", "  ", "\u200b", "\u3164", "\u0301", "a\0b", "x" * 41])
+def test_a_nickname_must_be_short_and_visible(typed):
+    with pytest.raises(Unreadable):
+        read_nickname(typed)
+
+
+def test_names_keep_their_letters_and_lose_marks_that_would_reorder_a_page():
+    assert read_nickname("  Zoe\u0308 \n 🎲\u202e") == "Zoë 🎲"
+    assert (
+        read_title("木曜日の夜に集まる荒野の冒険者たちの会")
+        == "木曜日の夜に集まる荒野の冒険者たちの会"
+    )
+
+
+def test_nobody_can_take_a_nickname_that_looks_like_another(party):
+    for twin in ("ann", " ANN ", "A\u200dnn", "Ａｎｎ", "A nn"):
+        with pytest.raises(Refused, match="is taken"):
+            party.join(twin)
+    with pytest.raises(Refused, match="is taken"):
+        party.bob.does(membership.rename, "gwen")
+    party.bob.does(membership.rename, "BOB")
+    assert party.log()[-1] == "BOB used to be Bob."
+
+
+def test_a_form_sent_twice_makes_one_group_and_one_member(hall):
+    ticket = links.new_ticket()
+    first, again = (membership.found(hall, "Us", "UTC", "Gwen", ticket) for _ in "12")
+    assert first == again
+
+    gwen = Person(hall, first)
+    door = hall, first.group_id, gwen.reads(lambda visit: links.invitation(KEY, visit.group))
+    ticket = links.new_ticket()
+    ann, again = (membership.join(*door, "Ann", ticket) for _ in "12")
+    assert ann == again
+    gwen.does(membership.renew_link, ann.id)
+    with pytest.raises(Refused, match="used already"):
+        membership.join(*door, "Ann", ticket)
+
+
+def test_a_replaced_invitation_stops_working_and_members_stay(party):
+    party.gwen.does(membership.replace_invitation)
+    with pytest.raises(Missing, match="replaced"):
+        party.join("Cy")
+    party.group = party.ann.reads(lambda visit: visit.group)
+    assert party.join("Cy").member.nickname == "Cy"
+
+
+def test_a_new_private_link_ends_the_old_one_and_signs_every_device_out(party, hall):
+    old = links.private_link(KEY, party.ann.member)
+    assert membership.holder_of(hall, party.group.id, party.ann.id, old)[1].nickname == "Ann"
+
+    renewed = party.gwen.does(membership.renew_link, party.ann.id)
+
+    with pytest.raises(Missing):
+        membership.holder_of(hall, party.group.id, party.ann.id, old)
+    with pytest.raises(Outsider):
+        party.ann.reads(table)
+    new = links.private_link(KEY, renewed)
+    assert membership.holder_of(hall, party.group.id, party.ann.id, new)[1] == renewed
+    assert party.log()[-1] == "Gwen issued a new private link to Ann."
+
+
+def test_a_secret_opens_only_its_own_door(party, hall):
+    other, anns = Party(hall), links.private_link(KEY, party.ann.member)
+    invitation = links.invitation(KEY, party.group)
+    for group, member, secret in [
+        (party.group, party.gwen, anns),
+        (other.group, party.ann, anns),
+        (party.group, party.gwen, invitation),
+    ]:
+        with pytest.raises(Missing):
+            membership.holder_of(hall, group.id, member.id, secret)
+    with pytest.raises(Missing):
+        membership.join(hall, other.group.id, invitation, "Cy")
+
+
+def test_nothing_in_the_database_opens_a_door(party, hall):
+    dumped = io.BytesIO()
+    snapshot.dump(hall.database, dumped)
+    text = dumped.getvalue().decode()
+    assert party.group.nonce in text
+    assert KEY.decode() not in text
+    assert links.invitation(KEY, party.group) not in text
+    assert links.private_link(KEY, party.gwen.member) not in text
+    with pytest.raises(Missing):
+        membership.invited_to(hall, party.group.id, links.invitation(b"", party.group))
+
+
+def test_links_are_derived_as_in_version_1():
+    group, member = Group("g", "", "UTC", "n", 0), Member("m", "g", "", False, "n", "", 0)
+    assert links.invitation(KEY, group) == "rjvze5o2uyiiayfr4cdjimmy"
+    assert links.private_link(KEY, member) == "4rkhuqmd23zz6hz37c2s7xr7"
+
+
+def test_a_removed_member_leaves_nothing_behind(party, hall):
+    party.ann.finish(party.ann.round("23"))
+    party.gwen.does(membership.remove, party.ann.id)
+    with pytest.raises(Outsider):
+        party.ann.reads(table)
+    dumped = io.BytesIO()
+    snapshot.dump(hall.database, dumped)
+    assert party.ann.id.encode() not in dumped.getvalue()
+
+
+def test_a_member_can_leave_but_the_game_master_cannot(party):
+    party.bob.does(membership.remove, party.bob.id)
+    with pytest.raises(Refused, match="cannot leave"):
+        party.gwen.does(membership.remove, party.gwen.id)
+    assert [m.nickname for m in party.ann.reads(table).members] == ["Gwen", "Ann"]
+
+
+def test_deleting_a_group_takes_its_name_and_leaves_no_row(party, hall):
+    party.ann.finish(party.ann.attempt_at(party.send()))
+    with pytest.raises(Refused, match="type its name"):
+        party.gwen.does(membership.delete_group, "Friday night")
+    assert snapshot.holds_data(hall.database)
+    party.gwen.does(membership.delete_group, "thursday NIGHT")
+    assert not snapshot.holds_data(hall.database)
+
+
+def successes(function, arguments):
+    def succeeds(argument):
+        try:
+            return bool(function(argument))
+        except Refused:
+            return False
+
+    with ThreadPoolExecutor(len(arguments)) as pool:
+        return sum(pool.map(succeeds, arguments))
+
+
+def test_racing_joins_cannot_pass_the_cap_or_share_a_nickname(party, monkeypatch):
+    assert successes(party.join, ["Cy"] * 6) == 1
+    monkeypatch.setattr(caps, "MEMBERS", 6)
+    assert successes(party.join, list("DEFGHI")) == 2
+
+
+def test_racing_founders_cannot_pass_the_cap_on_groups(hall, monkeypatch):
+    monkeypatch.setattr(caps, "GROUPS", 2)
+    assert successes(lambda name: membership.found(hall, name, "UTC", "G"), list("ABCDEF")) == 2
+
+
+def test_the_log_keeps_its_latest_lines(party, monkeypatch):
+    monkeypatch.setattr(caps, "LOG_LINES", 2)
+    party.join("Cy")
+    assert party.log() == ["Bob joined the table.", "Cy joined the table."]

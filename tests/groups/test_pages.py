@@ -1,0 +1,350 @@
+import json
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Barrier
+from urllib.parse import urlsplit
+
+import pytest
+import segno
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sqlalchemy import event
+
+from tests.groups.browsing import Device, Evening
+from tests.server import ROOT
+from tests.site import View, make_app
+from webgame import odds
+from webgame.groups import caps
+from webgame.rules.registry import GAMES
+from webgame.rules.words import NAME_BYTES
+from webgame.web.groups import challenges as challenge_pages
+from webgame.web.panel import STALE
+from webgame.web.templating import percent
+
+HTMX = {"HX-Request": "true"}
+
+
+@pytest.mark.parametrize("htmx", [True, False])
+def test_every_daily_round_can_be_played_by_its_buttons_with_no_coach(evening, htmx):
+    for game_id in GAMES:
+        view = evening.ann.round(game_id, htmx)
+        view = view.press(view.moves[0])
+        assert not view.soup.select("[value=hint], [value=advise], .meter")
+        assert "no coach" in view.post(do="advise").text
+        assert view.play_out().soup.select_one("a[href^='/replay/']")
+    assert len(evening.bob.open().soup.select(".board .mark.won, .board .mark.lost")) == len(GAMES)
+
+
+def test_the_passphrase_guards_only_the_founding_of_groups(tmp_path):
+    app = make_app(tmp_path, GROUP_PASSPHRASE="café au lait")
+    form = View.visit(app.test_client(), "/groups", htmx=False)
+    refused = form.press("Create", name="Ours", nickname="Gwen", zone="UTC", passphrase="tea")
+    assert (refused.status, refused.soup.select_one("#name")["value"]) == (403, "Ours")
+    assert not list(tmp_path.glob("*.sqlite3"))
+    gwen = Device(app.test_client()).found(passphrase=" cafe\u0301 au lait ")
+    assert "Ann" in Device(app.test_client()).join(gwen.invitation, "Ann").open().text
+
+
+def test_a_private_link_signs_the_same_member_in_on_another_device(evening):
+    evening.ann.round("lockpick").press("roll")
+    tablet = evening.device().enter(evening.ann.private_link)
+    assert tablet.round("lockpick").stamp == evening.ann.round("lockpick").stamp
+    warning = View.visit(evening.gwen.client, tablet.private_link)
+    assert "signed in as Gwen" in warning.text
+
+    tablet.open("/me").press("Replace my link")
+    assert (tablet.open().status, evening.ann.open().status) == (200, 404)
+
+
+def test_a_member_who_lost_their_link_gets_back_in_with_a_new_one(evening):
+    evening.ann.round("23").play_out()
+    shown = evening.gwen.open(f"/members/{evening.ann.id}").press("Issue a new link")
+    phone = evening.device().enter(urlsplit(shown.words("#private-link")).path)
+    assert phone.round("23").outcome == "lost"
+    assert evening.gwen.poll(shown).status == 204
+
+
+def test_the_invitation_takes_a_member_to_the_table_and_its_code_holds_the_link(evening):
+    assert View.visit(evening.ann.client, evening.gwen.invitation).soup.select_one(".tabs")
+    desk = evening.gwen.open("/manage")
+    drawn = desk.soup.select(".qr path")[-1]["d"]
+    assert drawn in segno.make_qr(desk.words("#invitation")).svg_inline()
+    assert "works only on this computer" in desk.text
+
+
+def test_the_front_page_lists_the_groups_of_this_device(evening):
+    def listed():
+        links = View.visit(evening.ann.client, "/groups").soup.select(".presets a")
+        return [link.get_text() for link in links]
+
+    Device(evening.ann.client).found('Ann’s own; "game"', "Ann")
+    assert listed() == ['Ann’s own; "game"', "Thursday night"]
+    evening.gwen.post(f"/members/{evening.ann.id}/remove")
+    evening.ann.open()
+    assert len(listed()) == 1
+    for junk in ("1.!!!", "1.W10", "2.e30", "1.__8"):
+        evening.ann.client.set_cookie("webgame.groups", junk, path="/groups")
+        assert listed() == []
+
+
+def test_the_cookie_is_sent_again_only_when_it_has_aged(evening, clock):
+    assert "Set-Cookie" not in evening.ann.round("23").press("roll").response.headers
+    assert "Set-Cookie" not in evening.ann.open().response.headers
+    clock.set("2026-06-01T00:00Z")
+    assert f"Path={evening.ann.table};" in evening.ann.open().response.headers["Set-Cookie"]
+
+
+def test_a_second_tab_cannot_rewind_or_double_a_move(evening):
+    tab = evening.ann.round("lockpick")
+    rolled = tab.press("roll")
+    placed = rolled.press(rolled.moves[0])
+    for old in (tab.press("roll"), rolled.press(rolled.moves[1])):
+        assert STALE in old.text
+        assert old.stamp == placed.stamp
+
+
+def test_of_simultaneous_moves_on_several_servers_exactly_one_is_made(tmp_path, location, oracle):
+    url = location if isinstance(location, str) else ""
+    apps = [make_app(tmp_path, oracle, DATABASE_URL=url) for _ in range(4)]
+    evening, start = Evening(apps[0]), Barrier(len(apps))
+    devices = [Device(app.test_client()).enter(evening.ann.private_link) for app in apps]
+
+    def press(device, form):
+        start.wait()
+        return View(device.client, device.client.post(form[0], data=form[1], headers=HTMX))
+
+    with ThreadPoolExecutor(len(apps)) as pool:
+        while (view := evening.ann.round("lockpick")).outcome == "playing":
+            forms = [view.form(move) for move in (view.moves * len(apps))[: len(apps)]]
+            replies = list(pool.map(press, devices, forms))
+            assert sorted(STALE in reply.text for reply in replies) == [False, True, True, True]
+    assert evening.bob.open().words(".log").count("daily round") == 1
+    assert "of 1" in evening.bob.open("/standings").words(".stack > .card:last-child")
+    for app in apps:
+        app.extensions["hall"].close()
+
+
+def test_a_poll_is_two_small_queries_and_no_body_until_there_is_news(evening, app):
+    game = evening.bob.round("lockpick").press("roll")
+    view, statements = evening.ann.open(), []
+    game.press(game.moves[0])
+    engine = app.extensions["hall"].database.engine
+    event.listen(engine, "before_cursor_execute", lambda *event: statements.append(event[2]))
+    quiet = evening.ann.poll(view)
+    assert (quiet.status, quiet.response.data) == (204, b"")
+    assert sum(statement.startswith("SELECT") for statement in statements) == 2
+
+    evening.gwen.send(title="The vault door")
+    news = evening.ann.poll(view)
+    assert "The vault door" in news.words(".called")
+    assert not news.soup.select("html, .tabs")
+    assert evening.ann.poll(news).status == 204
+
+
+def test_a_challenge_reaches_a_member_on_any_page(evening):
+    views = [evening.ann.round("23"), *map(evening.ann.open, ["/me", "/standings", "/log"])]
+    evening.gwen.send(title="The vault door")
+    for view in views:
+        news = evening.ann.poll(view)
+        assert "The vault door" in news.words("#summons[hx-swap-oob]")
+        assert not news.soup.select("[data-game]")
+
+
+def test_midnight_is_news(evening, clock):
+    view = evening.ann.open()
+    clock.set("2026-03-05T00:00Z")
+    assert "Thursday 5 March" in evening.ann.poll(view).words("#news")
+    assert "Wednesday 4 March" in evening.ann.follow("#day-Earlier", "/standings").text
+    assert evening.ann.open("/standings?day=2026-03-06").status == 404
+
+
+def test_a_watcher_sees_each_move_and_is_told_when_the_game_is_called_off(evening):
+    evening.gwen.send()
+    watching = evening.bob.follow("[aria-label='Watch: Ann']")
+    game = evening.ann.follow(".called a").press("roll")
+    watching = evening.bob.poll(watching)
+    assert evening.bob.poll(watching).status == 204
+    game = game.press(game.moves[0])
+    watching = evening.bob.poll(watching)
+    assert (watching.stamp, watching.moves) == (game.stamp, [])
+
+    evening.gwen.follow("[id^=more-]", htmx=False).press("Call it off")
+    assert evening.bob.poll(watching).response.headers["HX-Refresh"] == "true"
+    assert "withdraw a challenge" in game.press(game.moves[0]).text
+
+
+def test_no_page_gives_away_dice_that_a_member_has_still_to_play(evening):
+    evening.gwen.send(**{"send.same": "on"})
+    ended = [evening.ann.follow(".called a").play_out(), evening.ann.round("lockpick").play_out()]
+    headlines = [view.words(".verdict") for view in ended]
+    paths = ["", "/standings", "/log", "/challenges"]
+    pages = [*map(evening.bob.open, paths), evening.bob.round("lockpick")]
+    for page in (*pages, evening.bob.follow(".called a")):
+        assert "/replay/" not in page.response.text
+        assert not [headline for headline in headlines if headline in page.text]
+    for view in ended:
+        assert evening.bob.client.get(view.soup.form["action"]).status_code == 403
+
+    evening.bob.round("lockpick").play_out()
+    compared = evening.bob.follow("[aria-label^='Ann, Columns']")
+    assert compared.words(".turns thead") == "AnnYou"
+    assert evening.bob.client.get(compared.soup.select_one("#replay")["href"]).status_code == 200
+
+
+def test_a_round_is_reviewed_by_the_polls_that_follow_it(evening, app, oracle, monkeypatch):
+    with monkeypatch.context() as cold:
+        cold.setattr(oracle, "warm_solver", lambda *_: None)
+        evening.ann.round("lockpick").play_out()
+        view = evening.bob.open()
+        assert evening.bob.poll(view).status == 204
+    (result,) = json.loads(evening.gwen.open("/export.json").response.text)["results"]
+    assert result["lost_to_choices"] is None
+
+    hall = app.extensions["hall"]
+    with hall.database.store("read") as store:
+        record = store.unreviewed(evening.ann.table.split("/")[-1])[0].seat.record
+    oracle.solver(record.game, record.options)
+    assert evening.bob.poll(view).status == 200
+    (result,) = json.loads(evening.gwen.open("/export.json").response.text)["results"]
+    assert result["lost_to_choices"] >= 0
+
+
+def test_the_game_master_sees_each_members_own_odds(evening, monkeypatch):
+    gwen = evening.gwen
+    gwen.open(f"/members/{evening.ann.id}").press("Save", hp="3", weapon="RRR")
+    gwen.open(f"/members/{evening.bob.id}").press("Save", hp="0")
+    url = f"{gwen.table}/send/combat?opponent=Gang: B1 B2 R3"
+
+    monkeypatch.setattr(challenge_pages, "PATIENCE", 60)
+    rows = View(gwen.client, gwen.client.get(url, headers=HTMX)).soup.select(".prospects dd")
+    anns = odds.figures("combat", weapon="RRR", hp=3)["success"]
+    shown = [row.get_text() for row in rows]
+    assert shown == [percent(anns), "Bob is down, and needs healing first.", "100%"]
+
+    monkeypatch.setattr(challenge_pages, "PATIENCE", -1)
+    assert View.visit(gwen.client, url).soup.select("[data-pending]")
+
+
+@pytest.mark.parametrize("game_id", GAMES)
+def test_every_preset_fills_in_a_challenge(evening, game_id):
+    links = evening.gwen.open(f"/send/{game_id}").soup.select("a.pick")
+    assert len(links) == len(GAMES[game_id].presets)
+    form = View.visit(evening.gwen.client, links[-1]["href"], htmx=False)
+    assert form.soup.select_one("#title")["value"] == links[-1].get_text()
+    assert form.soup.select(".prospects")
+
+
+def test_a_refused_form_keeps_what_was_typed(evening):
+    challenge = evening.gwen.send("combat", title="Ambush", opponent="Wolves: 1 2")
+    sheet = evening.gwen.post(f"/members/{evening.ann.id}", hp="12", max_hp="5", items="Rope")
+    assert (challenge.status, sheet.status) == (400, 400)
+    assert "needs a colour" in challenge.words(".notice")
+    typed = [challenge.soup.select_one(field)["value"] for field in ("#title", "#set-opponent")]
+    assert typed == ["Ambush", "Wolves: 1 2"]
+    assert (sheet.words("#set-items"), "max_hp" in sheet.words(".notice")) == ("Rope", True)
+
+
+def test_a_challenge_form_sent_twice_sends_one_challenge(evening):
+    form = evening.gwen.open("/send/23")
+    for _ in range(2):
+        form.press("Send the challenge", title="Riddle", **{"send.to": "all"})
+    assert len(evening.ann.open().soup.select(".called")) == 1
+
+
+def test_names_and_titles_stay_text(evening):
+    mischief = "<img src=x>\"'{{7*7}}"
+    gwen = evening.device().found(mischief, mischief)
+    gwen.post(f"/members/{gwen.id}", items=mischief)
+    gwen.send(title=mischief, **{"send.to": gwen.id})
+    paths = ["", "/standings", "/log", "/members", "/me", "/manage", "/challenges", "/send/23"]
+    pages = [*map(gwen.open, paths), gwen.follow(".called a"), gwen.follow("[id^=more-]")]
+    pages += [View.visit(evening.device().client, u) for u in (gwen.invitation, gwen.private_link)]
+    for page in pages:
+        assert mischief in page.text
+        assert not page.soup.select("main img")
+
+
+def test_the_export_downloads(evening):
+    response = evening.gwen.open("/export/members.csv").response
+    assert response.headers["Content-Disposition"] == "attachment; filename=2026-03-04-members.csv"
+    assert response.data.startswith(b'\xef\xbb\xbf"nickname"')
+    assert evening.gwen.open("/export/secrets.csv").status == 404
+
+
+def test_every_link_stays_under_a_sub_path(app):
+    def under_dice(environ, start_response, wsgi=app.wsgi_app):
+        environ.update(SCRIPT_NAME="/dice", PATH_INFO=environ["PATH_INFO"].removeprefix("/dice"))
+        return wsgi(environ, start_response)
+
+    app.wsgi_app = under_dice
+    evening = Evening(app)
+    evening.gwen.send()
+    paths = ["", "/standings", "/members", "/me", "/manage", "/send/combat", "/nowhere/near"]
+    for view in (*map(evening.gwen.open, paths), evening.ann.follow(".called a").play_out()):
+        urls = re.findall(r'(?:href|action|hx-get|hx-post)="(/[^"]*)', view.response.text)
+        assert urls
+        assert not [url for url in urls if not url.startswith("/dice/")]
+
+
+def test_odd_input_never_breaks_a_page(tmp_path, location, oracle):
+    app = make_app(tmp_path, oracle, DATABASE_URL=location if isinstance(location, str) else "")
+    evening = Evening(app)
+    gwen, ann = evening.gwen, evening.ann.id
+    gwen.send(**{"send.to": gwen.id})
+    challenge = gwen.open().soup.select_one("[id^=more-]")["id"][5:]
+    paths = ["", "/standings", "/log", "/challenges", "/me", "/manage", "/send/lockpick"]
+    paths += [f"/members/{ann}", f"/challenges/{challenge}/retry", f"/games/{gwen.id}-free"]
+    paths += ["/members/%00", "/games/%ff", "/challenges/%00", "/join/%00", "/key/%00/x", "%00"]
+    names = "day before news nickname name zone title send.to send.ticket shown hp items weapon"
+    odd = ["\0", "-1", "9" * 30, "0001-01-01", "9999-12-31", "[]", '{"hp":{}}', "all", "~", "٣"]
+    fields = st.dictionaries(
+        st.sampled_from([*names.split(), "member", "stamp", "move", "do", "ticket"]),
+        st.sampled_from(odd) | st.text(max_size=12),
+        max_size=3,
+    )
+
+    @settings(max_examples=250)
+    @given(st.sampled_from(paths), fields, st.booleans(), st.sampled_from([{}, HTMX]))
+    def check(path, sent, posts, headers):
+        request = {"method": "POST", "data": sent} if posts else {"query_string": sent}
+        assert gwen.client.open(gwen.table + path, headers=headers, **request).status_code < 500
+
+    check()
+    assert evening.bob.open().status == 200
+    app.extensions["hall"].close()
+
+
+def test_without_a_database_groups_say_so_and_solo_play_goes_on(tmp_path, oracle, caplog):
+    nowhere = f"postgresql://webgame:hunter2@/webgame?host={tmp_path}"
+    for url in (nowhere, "not a url"):
+        client = make_app(tmp_path, oracle, DATABASE_URL=url).test_client()
+        for response in (client.get("/groups"), client.get("/groups/abc/join/def")):
+            assert response.status_code == 503
+            assert "database is down or full" in response.text
+        assert View.visit(client, "/play/lockpick").play_out().outcome in ("won", "lost")
+        assert client.get("/healthz").status_code == 200
+    assert "cannot be reached" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+def test_a_server_without_groups_loads_no_database_code(tmp_path):
+    script = f"""
+import sys
+from tests.site import make_app
+client = make_app({str(tmp_path)!r}).test_client()
+assert client.get("/groups").status_code == 200
+assert client.get("/groups/a/join/b").status_code == 404
+assert not {{"sqlalchemy", "alembic", "psycopg"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+    assert not list(tmp_path.glob("*.sqlite3"))
+
+
+def test_the_docs_state_every_cap():
+    table = Path(ROOT, "docs/groups.md").read_text(encoding="utf-8").split("## Caps")[1]
+    stated = re.findall(r"^\|.*\| ([\d,]+)", table.split("\n## ")[0], re.MULTILINE)
+    limits = [value for name, value in vars(caps).items() if name.isupper()]
+    assert [int(number.replace(",", "")) for number in stated] == [*limits, NAME_BYTES]

@@ -1,0 +1,187 @@
+"""Every route, tried by everyone who must not use it. A new route must be listed here."""
+
+import io
+import re
+
+import pytest
+
+from tests.site import View
+from webgame.groups.storage import snapshot
+
+ANYONE = {"GET ", "POST ", "POST /<group_id>/sign-out"}
+WITH_A_SECRET = {
+    f"{method} /<group_id>/{door}"
+    for method in ("GET", "POST")
+    for door in ("join/<secret>", "key/<member_id>/<secret>")
+}
+MEMBERS = [
+    "GET /<group_id>",
+    "GET /<group_id>/standings",
+    "GET /<group_id>/log",
+    "GET /<group_id>/members",
+    "GET /<group_id>/me",
+    "POST /<group_id>/me",
+    "GET /<group_id>/challenges",
+    "GET /<group_id>/challenges/<challenge_id>",
+    "GET /<group_id>/games/<attempt_id>",
+]
+THE_PLAYER = ["POST /<group_id>/games/<attempt_id>"]
+MASTER = [
+    "GET /<group_id>/manage",
+    "POST /<group_id>/manage",
+    "POST /<group_id>/invitation",
+    "GET /<group_id>/export.json",
+    "GET /<group_id>/export/<part>.csv",
+    "GET /<group_id>/members/<member_id>",
+    "POST /<group_id>/members/<member_id>",
+    "GET /<group_id>/send/<game_id>",
+    "POST /<group_id>/send/<game_id>",
+    "POST /<group_id>/challenges/<challenge_id>/retry",
+    "POST /<group_id>/challenges/<challenge_id>/withdraw",
+    "POST /<group_id>/challenges/<challenge_id>/delete",
+    "POST /<group_id>/members/<member_id>/link",
+    "POST /<group_id>/members/<member_id>/remove",
+    "POST /<group_id>/delete",
+]
+
+
+class Scene:
+    """Ann has finished a challenge that Bob has still to play. Each request is about Ann."""
+
+    def __init__(self, evening):
+        self.evening, ann = evening, evening.ann
+        evening.gwen.send()
+        ann.follow(".called a").play_out()
+        self.game = ann.round("lockpick")
+        self.values = {
+            "group_id": ann.table.split("/")[-1],
+            "member_id": ann.id,
+            "challenge_id": evening.gwen.open().soup.select_one("[id^=more-]")["id"][5:],
+            "attempt_id": ann.open().soup.select_one("[id^=go-]")["id"][3:],
+            "game_id": "lockpick",
+            "part": "results",
+        }
+        self.forms = {
+            "/me": {"nickname": "Robert"},
+            "/manage": {"name": "Thursday night", "zone": "UTC"},
+            "<member_id>": {"hp": "1"},
+            "<game_id>": {"title": "Mine", "send.to": "all"},
+            "/retry": {"member": ann.id},
+            "/delete": {"name": "Thursday night"},
+            "<attempt_id>": {"stamp": self.game.stamp, "move": "roll"},
+        }
+
+    def ask(self, device, route, headers=None, **values):
+        method, rule = route.split(" ")
+        url = "/groups" + re.sub("<(.*?)>", lambda name: (self.values | values)[name[1]], rule)
+        form = next((form for end, form in self.forms.items() if rule.endswith(end)), {})
+        data = form if method == "POST" else None
+        return device.client.open(url, method=method, data=data, headers=headers, buffered=True)
+
+    def stored(self):
+        snapshot.dump(self.evening.app.extensions["hall"].database, out := io.BytesIO())
+        return out.getvalue()
+
+
+@pytest.fixture
+def scene(evening):
+    return Scene(evening)
+
+
+def test_every_route_is_listed_here(app):
+    routes = {
+        f"{method} {rule.rule.removeprefix('/groups')}"
+        for rule in app.url_map.iter_rules()
+        for method in rule.methods & {"GET", "POST"}
+        if rule.endpoint.startswith("groups.")
+    }
+    assert routes == {*ANYONE, *WITH_A_SECRET, *MEMBERS, *THE_PLAYER, *MASTER}
+
+
+def test_outsiders_see_nothing_and_change_nothing(scene, evening):
+    invitation, group = evening.gwen.invitation, scene.values["group_id"]
+    removed, signed_out = (evening.device().join(invitation, name) for name in ("Cy", "Di"))
+    evening.gwen.post(f"/members/{removed.id}/remove")
+    signed_out.post("/sign-out")
+    lost = evening.device().join(invitation, "Ed")
+    evening.gwen.post(f"/members/{lost.id}/link")
+    neighbour = evening.device().found("Another group")
+    theirs = neighbour.client.get_cookie(
+        "webgame" + neighbour.table.replace("/", "."), path=neighbour.table
+    )
+    neighbour.client.set_cookie(f"webgame.groups.{group}", theirs.value, path=evening.ann.table)
+
+    before = scene.stored()
+    for device in (evening.device(), removed, signed_out, lost, neighbour):
+        for route in [*MEMBERS, *THE_PLAYER, *MASTER]:
+            real, unreal = scene.ask(device, route), scene.ask(device, route, group_id="a" * 12)
+            assert (real.status_code, real.text) == (404, unreal.text), route
+    assert scene.stored() == before
+
+
+def test_a_member_cannot_act_as_the_game_master_or_as_another_member(scene, evening):
+    before = scene.stored()
+    for route in [*MASTER, *THE_PLAYER]:
+        assert scene.ask(evening.bob, route).status_code == 403, route
+    assert scene.ask(evening.gwen, THE_PLAYER[0]).status_code == 403
+    assert scene.ask(evening.ann, "POST /<group_id>/members/<member_id>").status_code == 403
+    assert scene.stored() == before
+
+
+def test_a_game_master_has_no_power_over_another_group(scene, evening):
+    other = evening.device().found("Another group")
+    before = scene.stored()
+    for route in [*MEMBERS, *THE_PLAYER, *MASTER]:
+        if re.search("member_id|challenge_id|attempt_id", route):
+            response = scene.ask(other, route, group_id=other.table.split("/")[-1])
+            assert response.status_code == 404, route
+    assert other.send(**{"send.to": evening.ann.id}).status == 404
+    assert scene.stored() == before
+
+
+def test_the_same_requests_work_for_those_who_may_make_them(scene, evening):
+    for device, routes in [(evening.bob, MEMBERS), (evening.gwen, MASTER)]:
+        for route in routes:
+            before, posts = scene.stored(), route.startswith("POST")
+            assert scene.ask(device, route).status_code in (200, 303 if posts else 200), route
+            assert (scene.stored() != before) == posts, route
+
+
+def test_another_site_cannot_post_for_a_member(scene, evening):
+    before = scene.stored()
+    for route in (route for route in MASTER if route.startswith("POST")):
+        response = scene.ask(evening.gwen, route, {"Origin": "http://elsewhere.invalid"})
+        assert response.status_code == 403
+    assert scene.stored() == before
+
+
+def test_no_page_shows_a_member_a_secret_of_someone_elses(scene, evening):
+    secrets = [
+        link.split("/")[-1]
+        for link in (evening.gwen.invitation, evening.gwen.private_link, evening.ann.private_link)
+    ]
+    pages = "".join(scene.ask(evening.bob, route).text for route in MEMBERS)
+    assert not [secret for secret in secrets if secret in pages]
+    pages = "".join(scene.ask(evening.gwen, r).text for r in MEMBERS + MASTER if "GET" in r)
+    assert secrets[0] in pages
+    assert secrets[2] not in pages
+
+
+def test_a_wrong_secret_opens_no_door_and_names_no_group(scene, evening):
+    before = scene.stored()
+    for route in WITH_A_SECRET:
+        real = scene.ask(evening.device(), route, secret="a" * 24)
+        unreal = scene.ask(evening.device(), route, secret="é", group_id="b" * 12)
+        assert (real.status_code, real.text) == (404, unreal.text)
+    assert scene.stored() == before
+
+
+def test_a_link_preview_does_nothing(scene, evening):
+    before = scene.stored()
+    for link in (evening.gwen.invitation, evening.ann.private_link):
+        preview = evening.device()
+        response = preview.client.get(link)
+        assert response.status_code == 200
+        assert "Set-Cookie" not in response.headers
+        assert View.visit(preview.client, evening.ann.table).status == 404
+    assert scene.stored() == before

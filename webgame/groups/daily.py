@@ -1,0 +1,39 @@
+"""A group's daily: one round of each game, on the group's own dice and by its own clock."""
+
+from datetime import date, timedelta
+
+from webgame.groups.hall import Visit
+from webgame.groups.model import Attempt, Member
+from webgame.rules.registry import GAMES
+
+
+def rounds(visit: Visit) -> list[Attempt]:
+    """This member's rounds for today, then any of yesterday's that they have still to finish.
+
+    A round is stored by its first move, so looking at one writes nothing.
+    """
+    today, yesterday = untouched(visit, visit.today), untouched(visit, _last_open_day(visit))
+    stored = {a.id: a for a in visit.store.attempts(a.id for a in today + yesterday)}
+    late = [stored[a.id] for a in yesterday if a.id in stored and not stored[a.id].over]
+    return [stored.get(attempt.id, attempt) for attempt in today] + late
+
+
+def untouched(visit: Visit, day: date) -> list[Attempt]:
+    return [blank(visit.me, day, game_id) for game_id in GAMES]
+
+
+def blank(member: Member, day: date, game_id: str) -> Attempt:
+    """Its id follows from whose it is and when, so that nobody can have a second."""
+    seed = f"{day}-{game_id}"
+    return Attempt(
+        f"{member.id}-{seed}", member.group_id, member.id, game_id, seed, day.toordinal()
+    )
+
+
+def lapsed(visit: Visit, attempt: Attempt) -> bool:
+    return not attempt.over and attempt.date is not None and attempt.date < _last_open_day(visit)
+
+
+def _last_open_day(visit: Visit) -> date:
+    """A round begun before midnight can still be finished on the next day."""
+    return visit.today - timedelta(days=1)

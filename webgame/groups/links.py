@@ -1,0 +1,50 @@
+"""The secrets in invitations and private links.
+
+Each is a keyed hash of a stored nonce. So it can be shown again at any time, a new nonce ends
+it, and a copy of the database alone opens nothing. This is version 1 of a stored format.
+"""
+
+import hmac
+import re
+import secrets
+from base64 import b32encode
+
+from webgame.groups.model import Group, Member
+
+
+def new_id() -> str:
+    """60 random bits, in lower-case letters and digits."""
+    return _spelled(secrets.token_bytes(10))[:12]
+
+
+def new_ticket() -> str:
+    """Goes in a form that makes something new, and is never stored."""
+    return _spelled(secrets.token_bytes(15))
+
+
+def ids_for(key: bytes, ticket: str, *names: str) -> list[str]:
+    """New ids, but the same ones for a form that is sent twice."""
+    if not re.fullmatch("[a-z2-7]{24}", ticket):
+        ticket = new_ticket()
+    return [_secret(key, "ticket", ticket, name)[:12] for name in names]
+
+
+def invitation(key: bytes, group: Group) -> str:
+    return _secret(key, "invitation", group.id, group.nonce)
+
+
+def private_link(key: bytes, member: Member) -> str:
+    return _secret(key, "member", member.id, member.nonce)
+
+
+def matches(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+def _secret(key: bytes, *parts: str) -> str:
+    return _spelled(hmac.digest(key, "\n".join(["link 1", *parts]).encode(), "sha256")[:15])
+
+
+def _spelled(data: bytes) -> str:
+    """Without the marks that chat apps take for formatting or for the end of a link."""
+    return b32encode(data).decode().lower()

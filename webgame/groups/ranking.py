@@ -1,0 +1,50 @@
+"""Standings: by results (wins, then rounds finished), then by least lost to choices."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from webgame.groups.hall import Visit
+from webgame.groups.model import Member
+
+
+class Standing(NamedTuple):
+    place: int | None
+    """Shared by equals. None before a first result."""
+    member: Member
+    wins: int
+    played: int
+    lost: int
+
+
+def between(visit: Visit, members: list[Member], first: date, last: date) -> list[Standing]:
+    totals = visit.store.daily_totals(visit.group.id, first.toordinal(), last.toordinal())
+    return ranked(members, totals)
+
+
+def of_week(visit: Visit, members: list[Member], day: date) -> list[Standing]:
+    monday = monday_of(day)
+    return between(visit, members, monday, monday + timedelta(days=6))
+
+
+def monday_of(day: date) -> date:
+    """A week runs from Monday to Sunday."""
+    return day - timedelta(days=day.weekday())
+
+
+def of_all_time(members: list[Member]) -> list[Standing]:
+    return ranked(members, {m.id: (m.wins, m.played, m.lost) for m in members})
+
+
+def ranked(members: list[Member], totals: Mapping[str, tuple[int, int, int]]) -> list[Standing]:
+    """Finishing counts before choices, or it would pay to walk away from a blunder."""
+    rows = [Standing(None, member, *totals.get(member.id, (0, 0, 0))) for member in members]
+    order = sorted(map(_merit, rows))
+    return [
+        row._replace(place=order.index(_merit(row)) + 1) if row.played else row
+        for row in sorted(rows, key=_merit)
+    ]
+
+
+def _merit(row: Standing) -> tuple[int, int, int]:
+    return -row.wins, -row.played, row.lost

@@ -1,0 +1,22 @@
+"""The one rule of who may see whose moves: nobody sees dice that they have still to play."""
+
+from collections.abc import Callable
+
+from webgame.groups import daily
+from webgame.groups.hall import Visit
+from webgame.groups.model import Attempt
+
+Veil = Callable[[Attempt], bool]
+"""Tells whether an attempt's moves and headline are hidden from the visitor."""
+
+
+def veil(visit: Visit) -> Veil:
+    me, today = visit.me.id, visit.today.toordinal()
+    ahead = [*daily.rounds(visit), *visit.store.open_attempts(visit.group.id)]
+    seeds = {attempt.seed for attempt in ahead if attempt.member_id == me and not attempt.over}
+
+    def hides(attempt: Attempt) -> bool:
+        # A day can lie ahead when the server's clock or the group's zone has been put back.
+        return attempt.member_id != me and (attempt.seed in seeds or (attempt.day or 0) > today)
+
+    return hides

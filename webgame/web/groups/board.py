@@ -1,0 +1,87 @@
+"""The table, the standings and the log."""
+
+from datetime import date, timedelta
+
+from flask import Response, request
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.groups import ranking, reviews, roller, table
+from webgame.groups.errors import Missing
+from webgame.groups.hall import Visit
+from webgame.groups.model import Line
+from webgame.groups.spoilers import veil
+from webgame.rules.errors import Unreadable, quoted
+from webgame.web.current import oracle
+from webgame.web.groups import bookmarks, sharing
+from webgame.web.groups.area import Page, badge, blueprint, hall, is_poll, keep_signed_in, reading
+
+LINES_A_PAGE = 100
+
+
+@blueprint.get("/<group_id>")
+def home(group_id: str) -> BaseResponse:
+    _settle()
+    with reading() as visit:
+        page, view = Page(visit), table.table(visit)
+    response = page.render(
+        "table",
+        table=view,
+        roller=roller.blank(page.me),
+        invitation=sharing.invitation(page.group) if page.me.master else None,
+    )
+    if page.polled:
+        return response
+    return keep_signed_in(bookmarks.add(response, page.group), page.me)
+
+
+@blueprint.get("/<group_id>/standings")
+def standings(group_id: str) -> Response:
+    _settle()
+    with reading() as visit:
+        page, members = Page(visit), visit.store.members(group_id)
+        day = table.day(visit, members, veil(visit), _asked_day(visit))
+        week = ranking.of_week(visit, members, day.date)
+    first = page.group.local(page.group.created).date()
+    return page.render(
+        "standings",
+        day=day,
+        week=week,
+        monday=ranking.monday_of(day.date),
+        all_time=ranking.of_all_time(members),
+        earlier=day.date - timedelta(days=1) if day.date > first else None,
+        later=day.date + timedelta(days=1) if day.date < page.today else None,
+    )
+
+
+@blueprint.get("/<group_id>/log")
+def log(group_id: str) -> Response:
+    with reading() as visit:
+        page, lines = Page(visit), visit.store.latest(Line, group_id, LINES_A_PAGE, before())
+        entries = table.log(visit.store.members(group_id), lines)
+    older = lines[-1].number if len(lines) == LINES_A_PAGE else None
+    return page.render("log", entries=entries, older=older)
+
+
+def before() -> int:
+    """The number that a page of a long list starts below."""
+    text = request.args.get("before", "")
+    if text and not (text.isascii() and text.isdecimal() and len(text) < 16):
+        raise Unreadable(f"before: It must be a whole number, not {quoted(text)}.")
+    return int(text or 10**16)
+
+
+def _settle() -> None:
+    """With scripts off no poll follows, so the page itself must catch up with the reviews."""
+    if not is_poll():
+        reviews.settle(hall(), badge(), oracle())
+
+
+def _asked_day(visit: Visit) -> date:
+    text = request.args.get("day", "").strip()
+    try:
+        day = date.fromisoformat(text) if text else visit.today
+    except ValueError:
+        raise Unreadable(f"day: Write it as {visit.today}, not {quoted(text)}.") from None
+    if day > visit.today:
+        raise Missing("That day is still to come.")
+    return day

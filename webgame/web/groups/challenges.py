@@ -1,0 +1,140 @@
+"""Setting a challenge with each member's odds in view, and the list of those sent."""
+
+import time
+from fractions import Fraction
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from flask import Response, render_template, request
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.groups import challenges, links, play, table
+from webgame.groups.model import Challenge, Member
+from webgame.groups.spoilers import veil
+from webgame.odds.errors import Busy
+from webgame.rules.errors import InputError
+from webgame.rules.game import Game
+from webgame.rules.options import Options, Plain
+from webgame.rules.registry import find_game
+from webgame.rules.sheet import Sheet
+from webgame.web.current import is_htmx, oracle
+from webgame.web.forms import fields_as_typed, fields_of
+from webgame.web.groups.area import Form, Page, back_to, blueprint, reading, writing
+from webgame.web.groups.board import before
+from webgame.web.query import given_options
+
+A_PAGE = 20
+PATIENCE = 1.0
+"""Seconds after which a request starts on no more odds. The next one picks up from there."""
+
+_OURS = ("send.to", "send.same", "send.ticket", "news")
+
+
+class Prospect(NamedTuple):
+    member: Member
+    chance: Fraction | None = None
+    note: str = ""
+    pending: bool = False
+
+
+@blueprint.route("/<group_id>/send/<game_id>", methods=["GET", "POST"])
+def send(group_id: str, game_id: str) -> BaseResponse:
+    typed = request.form if request.method == "POST" else request.args
+    given = given_options(typed, besides=_OURS)
+    with Form() as form:
+        if form.posted:
+            with writing() as visit:
+                title, to, ticket = (typed.get(n, "") for n in ("title", "send.to", "send.ticket"))
+                challenges.send(visit, title, game_id, given, to, "send.same" in typed, ticket)
+            return back_to()
+    with reading() as visit:
+        visit.require_master()
+        page, members = Page(visit), visit.store.members(group_id)
+    if page.polled:
+        return page.render("page")
+
+    game, problem, prospects = find_game(game_id), form.problem, []
+    first = game.presets[0].options
+    try:
+        terms = challenges.read_terms(game, given or first.plain)
+        prospects = _prospects(game, terms, members)
+    except InputError as error:
+        problem = problem or error
+    if is_htmx():
+        odds = render_template("groups/odds.html", prospects=prospects, problem=problem)
+        return Response(odds)
+    own = Sheet.declared()
+    return page.render(
+        "send",
+        problem,
+        game=game,
+        typed=typed,
+        ticket=links.new_ticket(),
+        entries=fields_as_typed(game.options, given, own) if given else fields_of(first, own),
+        from_sheet=[option.label for name, option in own.items() if name in first.plain],
+        presets=[(preset, _query(preset.options)) for preset in game.presets],
+        members=members,
+        prospects=prospects,
+    )
+
+
+@blueprint.get("/<group_id>/challenges")
+def history(group_id: str) -> Response:
+    with reading() as visit:
+        page, sent = Page(visit), visit.store.latest(Challenge, group_id, A_PAGE, before())
+        contests = table.contests(visit, visit.store.members(group_id), veil(visit), sent)
+    older = sent[-1].number if len(sent) == A_PAGE else None
+    return page.render("challenges", contests=contests, older=older)
+
+
+@blueprint.get("/<group_id>/challenges/<challenge_id>")
+def one(group_id: str, challenge_id: str) -> Response:
+    with reading() as visit:
+        page, challenge = Page(visit), visit.find(Challenge, challenge_id)
+        (contest,) = table.contests(visit, visit.store.members(group_id), veil(visit), [challenge])
+    return page.render("challenge", contest=contest)
+
+
+@blueprint.post("/<group_id>/challenges/<challenge_id>/retry")
+def retry(group_id: str, challenge_id: str) -> BaseResponse:
+    with writing() as visit:
+        challenges.grant_retry(visit, challenge_id, request.form.get("member", ""))
+    return back_to()
+
+
+@blueprint.post("/<group_id>/challenges/<challenge_id>/withdraw")
+def withdraw(group_id: str, challenge_id: str) -> BaseResponse:
+    with writing() as visit:
+        challenges.withdraw(visit, challenge_id)
+    return back_to()
+
+
+@blueprint.post("/<group_id>/challenges/<challenge_id>/delete")
+def discard(group_id: str, challenge_id: str) -> BaseResponse:
+    with writing() as visit:
+        challenges.delete(visit, challenge_id)
+    return back_to("/challenges")
+
+
+def _query(options: Options) -> str:
+    """Names at least one option, as none would mean the first preset."""
+    terms = challenges.terms_of(options)
+    brief = {name: value for name, value in terms.items() if name in options.brief}
+    return urlencode(brief or dict(list(terms.items())[:1]), doseq=True)
+
+
+def _prospects(game: Game, terms: dict[str, Plain], members: list[Member]) -> list[Prospect]:
+    """The players first, and the game master last."""
+    deadline, prospects = time.monotonic() + PATIENCE, []
+    for member in sorted(members, key=lambda member: member.master):
+        if time.monotonic() > deadline:
+            prospects.append(Prospect(member, pending=True))
+            continue
+        try:
+            chance = oracle().chance(game, play.options_for(member, game, terms))
+            prospects.append(Prospect(member, chance, "Nothing to win" if chance is None else ""))
+        except Busy:
+            prospects.append(Prospect(member, pending=True))
+        except InputError as error:
+            prospects.append(Prospect(member, note=str(error)))
+    return prospects

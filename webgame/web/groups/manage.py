@@ -1,0 +1,74 @@
+"""The game master's desk: the invitation, the group's settings, its export and its end."""
+
+import io
+from collections.abc import Callable
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from flask import Response, request, send_file
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.groups import export, membership
+from webgame.groups.hall import Visit
+from webgame.groups.names import zone_names
+from webgame.web.groups import sharing
+from webgame.web.groups.area import Form, Page, back_to, blueprint, reading, writing
+from webgame.web.groups.door import go_out
+
+_IN_MEMORY = 2**20
+
+
+@blueprint.route("/<group_id>/manage", methods=["GET", "POST"])
+def desk(group_id: str) -> BaseResponse:
+    with Form() as form:
+        if form.posted:
+            with writing() as visit:
+                typed = (request.form.get(name, "") for name in ("name", "zone"))
+                membership.change_group(visit, *typed)
+            return back_to("/manage")
+    with reading() as visit:
+        visit.require_master()
+        page = Page(visit)
+    invitation = sharing.invitation(page.group)
+    return page.render(
+        "manage", form.problem, invitation=invitation, zones=zone_names(), parts=export.PARTS
+    )
+
+
+@blueprint.post("/<group_id>/invitation")
+def replace_invitation(group_id: str) -> BaseResponse:
+    with writing() as visit:
+        membership.replace_invitation(visit)
+    return back_to("/manage")
+
+
+@blueprint.post("/<group_id>/delete")
+def delete(group_id: str) -> BaseResponse:
+    with writing() as visit:
+        membership.delete_group(visit, request.form.get("name", ""))
+    return go_out(group_id)
+
+
+@blueprint.get("/<group_id>/export.json")
+def export_json(group_id: str) -> Response:
+    return _download("group.json", "application/json", export.write_json)
+
+
+@blueprint.get("/<group_id>/export/<part>.csv")
+def export_csv(group_id: str, part: str) -> Response:
+    return _download(f"{part}.csv", "text/csv", lambda v, out: export.write_csv(v, part, out))
+
+
+def _download(name: str, mimetype: str, write: Callable[[Visit, IO[str]], None]) -> Response:
+    """Written out first, so that a slow reader holds no database connection."""
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(SpooledTemporaryFile(_IN_MEMORY))
+        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        with reading() as visit:
+            write(visit, text)
+        text.detach().seek(0)
+        unless_sent.pop_all()
+    response = send_file(file, mimetype, as_attachment=True, download_name=f"{visit.today}-{name}")
+    response.headers["Cache-Control"] = "no-store"
+    return response

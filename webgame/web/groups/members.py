@@ -1,0 +1,84 @@
+"""The party's sheets, one's own page, and the game master's page for each member."""
+
+from flask import Response, request
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.groups import membership, sheets
+from webgame.groups.model import Member
+from webgame.rules.sheet import Sheet
+from webgame.web.forms import fields_as_typed
+from webgame.web.groups import sharing
+from webgame.web.groups.area import Form, Page, back_to, blueprint, reading, sign_in, writing
+from webgame.web.groups.door import go_out
+from webgame.web.query import given_options
+
+
+@blueprint.get("/<group_id>/members")
+def party(group_id: str) -> Response:
+    with reading() as visit:
+        page, members = Page(visit), visit.store.members(group_id)
+    return page.render("party", members=members)
+
+
+@blueprint.route("/<group_id>/me", methods=["GET", "POST"])
+def me(group_id: str) -> BaseResponse:
+    with Form() as form:
+        if form.posted:
+            with writing() as visit:
+                membership.rename(visit, request.form.get("nickname", ""))
+            return back_to("/me")
+    with reading() as visit:
+        page = Page(visit)
+    return page.render("me", form.problem, link=sharing.private_link(page.me))
+
+
+@blueprint.route("/<group_id>/members/<member_id>", methods=["GET", "POST"])
+def sheet(group_id: str, member_id: str) -> BaseResponse:
+    typed = given_options(request.form, besides=("shown",))
+    with Form() as form:
+        if form.posted:
+            with writing() as visit:
+                sheets.edit(visit, member_id, request.form.get("shown", ""), typed)
+            return back_to("/members")
+    with reading() as visit:
+        visit.require_master()
+        page, member = Page(visit), visit.find(Member, member_id)
+    return page.render(
+        "member",
+        form.problem,
+        member=member,
+        shown=request.form.get("shown") or member.sheet_json,
+        entries=fields_as_typed(Sheet, typed if form.posted else _texts(member.sheet)),
+    )
+
+
+@blueprint.post("/<group_id>/members/<member_id>/link")
+def renew_link(group_id: str, member_id: str) -> BaseResponse:
+    with writing() as visit:
+        member = membership.renew_link(visit, member_id)
+    if member.id == visit.me.id:
+        return sign_in(back_to("/me"), member)
+    with reading() as visit:
+        page = Page(visit)
+    page.path = f"/members/{member.id}"
+    return page.render("renewed", member=member, link=sharing.private_link(member))
+
+
+@blueprint.post("/<group_id>/members/<member_id>/remove")
+def remove(group_id: str, member_id: str) -> BaseResponse:
+    with writing() as visit:
+        membership.remove(visit, member_id)
+    return go_out(group_id) if member_id == visit.me.id else back_to("/members")
+
+
+def _texts(sheet: Sheet) -> dict[str, list[str]]:
+    """Every field is filled in, or the most hit points and the ammo would be worked out anew."""
+    texts = {
+        name: [str(entry) for entry in (value if isinstance(value, list) else [value])]
+        for name, value in sheet.plain.items()
+    }
+    # But an empty list stays blank where it can, so that a first gun comes with a round.
+    for name, entries in texts.items():
+        if entries == ["none"] and sheet.changed(**{name: ""}) == sheet:
+            entries.clear()
+    return texts
