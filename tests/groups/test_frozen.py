@@ -1,0 +1,50 @@
+"""A group as release 1.0 stored it. These files never change: each later release must open them."""
+
+import json
+import shutil
+from contextlib import closing
+
+import pytest
+
+from tests.groups.browsing import Device
+from tests.server import ROOT
+from tests.site import View, make_app
+from webgame.groups.location import FILE_NAME
+from webgame.groups.storage import snapshot
+from webgame.groups.storage.database import Database
+
+FROZEN = ROOT / "tests/fixtures/database-0001"
+FACTS = json.loads(FROZEN.with_suffix(".json").read_bytes())
+
+
+@pytest.fixture(params=["the file", "a snapshot in sqlite", "a snapshot in postgresql"])
+def app(request, tmp_path, oracle, clock):
+    url = request.getfixturevalue("postgres_url") if "postgresql" in request.param else ""
+    if request.param == "the file":
+        shutil.copy(FROZEN.with_suffix(".sqlite3"), tmp_path / FILE_NAME)
+    else:
+        database = Database(url or tmp_path / FILE_NAME)
+        with closing(database), FROZEN.with_suffix(".jsonl").open("rb") as source:
+            snapshot.load(database, source)
+    app = make_app(tmp_path, oracle, DATABASE_URL=url, **FACTS["keys"])
+    with closing(app.extensions["hall"]) as hall:
+        hall.clock = clock
+        yield app
+
+
+def test_old_links_cookies_and_games_in_progress_go_on_with_the_same_dice(app):
+    gwen = Device(app.test_client()).enter(FACTS["private_link"])
+    assert gwen.invitation == FACTS["invitation"]
+    assert json.loads(gwen.open("/export.json").response.text) == FACTS["export"]
+
+    ann = Device(app.test_client())
+    ann.table = FACTS["table"]
+    for name, value in FACTS["cookies"].items():
+        ann.client.set_cookie(name, value, path="/groups")
+    assert View.visit(ann.client, "/groups").words(".presets") == "Thursday night"
+    for url, verdict in FACTS["verdicts"].items():
+        assert View.visit(ann.client, url).play_out().words(".verdict") == verdict
+    roller = ann.follow("#roller")
+    for _ in range(6):
+        roller = roller.press(roller.soup.select_one("button[name=move][data-focus]")["value"])
+    assert ann.open().words(".log p") == FACTS["last_free_roll"]
