@@ -55,9 +55,15 @@ class Diary(msgspec.Struct):
         self.entries[day] = self.entries.pop(day, {}) | {game_id: entry}
         if entry.status != "playing" and entry.on_time and day >= today - 1:
             self._add_to_streak(day)
-        while len(self.entries) > DAYS_WITH_MOVES:
-            spare = (other for other in self.entries if other not in (day, today))
+        if len(self.entries) > DAYS_WITH_MOVES:
+            self.forget(today)
+
+    def forget(self, today: int) -> bool:
+        """Drops what will be missed least, if it can: never today, or the day being played."""
+        if spare := [day for day in list(self.entries)[:-1] if day != today]:
             self._drop_entries(min(spare, key=self._in_progress))
+            return True
+        return self._drop_score()
 
     def _in_progress(self, day: int) -> bool:
         return any(entry.status == "playing" for entry in self.entries[day].values())
@@ -67,7 +73,10 @@ class Diary(msgspec.Struct):
             self.scores[day] = score
         del self.entries[day]
         if len(self.scores) > DAYS_WITH_SCORES:
-            del self.scores[next(iter(self.scores))]
+            self._drop_score()
+
+    def _drop_score(self) -> bool:
+        return bool(self.scores and self.scores.pop(next(iter(self.scores))))
 
     def _add_to_streak(self, day: int) -> None:
         runs: list[tuple[int, int]] = []

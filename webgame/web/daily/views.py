@@ -18,6 +18,9 @@ from webgame.web.sessions import current_session, keep_sessions
 blueprint = Blueprint("daily", __name__, url_prefix="/daily")
 keep_sessions("daily", depth=1)
 
+MAX_TOKEN = 2800
+"""With its name and attributes, the cookie is then under 3,000 bytes."""
+
 UNREADABLE = "Your saved dailies could not be read, so this is a fresh start."
 NO_COOKIES = (
     "Your browser did not keep this site's cookie, which holds your daily. "
@@ -57,7 +60,7 @@ def play(date: str, game_id: str) -> BaseResponse:
         panel.notice, panel.status = NO_COOKIES, 400
     if request.method == "POST" and panel.act():
         this.write(panel.seat)
-        session.update(msgspec.to_builtins(this.day.diary, str_keys=True))
+        _save(this.day)
         if not had_cookie and not is_htmx():
             return redirect(f"{this.url}?{_KEPT}", 303)
     return panel.reply(
@@ -72,6 +75,14 @@ def _open(date: str | None) -> Day:
     except msgspec.ValidationError:
         diary, session.unreadable = Diary(), True
     return Day(today, dates.read_date(date, today) if date else today, diary)
+
+
+def _save(day: Day) -> None:
+    session = current_session()
+    while True:
+        session.update(msgspec.to_builtins(day.diary, str_keys=True))
+        if len(session.token()) <= MAX_TOKEN or not day.diary.forget(day.today.toordinal()):
+            return
 
 
 def _has_moved() -> bool:
