@@ -42,7 +42,7 @@ class Browser:
             int(top[9:12]),
             len(top) + len(data),
         )
-        if cookie := self.headers.get("Set-Cookie"):
+        for cookie in re.findall(r"Set-Cookie: ([^\r]*)", top):
             self.cookies[re.search("Path=([^;]*)", cookie)[1]] = cookie.partition(";")[0]
         if self.headers.get("Connection") == "close":
             self.close()
