@@ -167,7 +167,10 @@ def _matchups(options: FightOptions, inputs: Matchups) -> Chart:
             for foe in inputs.opponents
         ],
         rows=rows,
-        finding=f"{measure.label}: {best.label} does best, at {measure.text(mean)} on average.",
+        finding=(
+            f"{inputs.weapons[rows.index(best)].title} does best: its {measure.label.lower()} "
+            f"averages {measure.text(mean)}."
+        ),
         method=(
             "Each weapon fights alone, with its ammo and with fists to fall back on, under "
             "your settings for hit points and strikes."

@@ -47,9 +47,9 @@ class Plot:
 
 def plot(chart: Chart) -> Plot:
     """Columns, stacks or lines, of chances. A line passes through the tops of its bars."""
-    highest = 100 * max(float(value) for row in chart.rows for value in row.values)
-    step = next(step for step in (0.1, 0.2, 0.5, *_ROUND) if 4 * step >= highest)
-    steps = max(1, ceil(highest / step))
+    top = 100 * float(highest(chart))
+    step = next(step for step in (0.1, 0.2, 0.5, *_ROUND) if 4 * step >= top)
+    steps = ceil(top / step)
     rules = [(FLOOR - (FLOOR - TOP) * i / steps, f"{i * step:g}%") for i in range(steps + 1)]
     scale = 100 * (FLOOR - TOP) / (steps * step)
 
