@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+from bench.report import line
 from webgame import odds
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.errors import TooHeavy
@@ -81,11 +82,6 @@ def _importable():
     from bench import solvers
 
     return solvers
-
-
-def line(name, measured, target="", met=True):
-    print(f"  {name:<44}{measured:>22}  {target:<16}{'' if met else 'MISSED'}".rstrip(), flush=True)
-    return met
 
 
 def against_icepool():

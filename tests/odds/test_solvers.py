@@ -13,6 +13,7 @@ from tests.odds.naive import expectimax, winning
 from tests.odds.playing import fights, locks, played, setup, trials
 from webgame.odds.coach import best_move
 from webgame.odds.combat.figures import damage_chances
+from webgame.odds.mutantor.solver import chances
 from webgame.odds.registry import analysis_of, build_solver
 
 
@@ -58,6 +59,15 @@ def test_every_position_of_a_trial_matches_the_naive_solver(case):
         assert (solver.worth(state).chance,) == naive(state)
     game, options = case
     assert (analysis_of(game).figures(options)["success"],) == naive(game.start(options))
+
+
+def test_a_long_trial_stays_exact_past_machine_integers():
+    """The highest target takes the top score on every roll."""
+    game, options = setup("mutantor", rolls=20, target=360, mutations="2,3,4,5,6")
+    each = Fraction(5**3, 216)  # Any roll without a one can be turned to three sixes.
+    assert analysis_of(game).chance(options) == each**20 == chances(options)[360]
+    middling = options.changed(target=217, lasts="triple")
+    assert analysis_of(game).chance(middling) == chances(middling)[217]
 
 
 @seeded(25)

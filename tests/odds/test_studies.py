@@ -66,6 +66,23 @@ def test_each_cell_of_the_heat_map_shows_the_fight_that_it_links_to(figure):
             assert value == odds.figures("combat", **given)[figure]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffOld pistol: RR .45\r\n\r\nSword: RB\r\n",
+        "Weapons:\n- Old pistol: RR .45\n• Sword RB",
+        "1. Old pistol RR .45\n2) Sword RB",
+        "Name\tDice\tTags\nOld pistol\tRR\t.45\nSword\tRB\t",
+        '"Old pistol","RR",".45"\nSword,RB,\n,,',
+        "| Weapon | Pool | Ammo |\n|---|:-:|---|\n| Old pistol | RR | .45 |\n| Sword | RB | |",
+    ],
+)
+def test_a_list_may_be_pasted_from_notes_a_spreadsheet_or_a_table(text):
+    chart = answer(setup("combat"), "matchups", weapons=text, opponents="Enemies\n* B1")
+    assert [row.label for row in chart.rows] == ["Old pistol: RR .45", "Sword: RB"]
+    assert [series.measure.label for series in chart.series] == ["B1"]
+
+
 def test_a_map_of_many_large_fights_is_refused():
     lists = {"weapons": ["RRRBBB"] * 20, "opponents": ["B1 R1 B2 R2 B3 R3 B4 R4 B5 R6"] * 2}
     with pytest.raises(TooHeavy, match="Shorten a list"):
@@ -124,11 +141,11 @@ def test_a_studys_inputs_share_no_name_with_anything_else_in_the_query():
 
 
 def test_a_csv_holds_exact_figures_and_keeps_names_as_text():
-    lists = {"weapons": '=cmd|"x",1: RR', "opponents": "@Gang: B1 B2 R3"}
+    lists = {"weapons": "=SUM(A1,2): RR", "opponents": "@Gang: B1 B2 R3"}
     text = chart_csv(answer(setup("combat"), "matchups", **lists))
     header, row = csv.reader(io.StringIO(text.removeprefix("\ufeff")))
     assert header[:2] == ["Weapon", "'@Gang: B1 B2 R3"]
-    assert row == ['\'=cmd|"x",1: RR', str(3839 / 15552), "3839", "15552"]
+    assert row == ['\"=SUM(A1,2): RR", str(3839 / 15552), "3839", "15552"]
 
 
 @pytest.mark.parametrize("goal", ["0%", "12%", "55%", "70%", "100%"])

@@ -10,6 +10,7 @@ from webgame.odds.cache import Cache
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import Solver
 from webgame.odds.tuning import Dial
+from webgame.rules import registry as games
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
@@ -24,12 +25,13 @@ class NoOdds(InputError):
 
 
 def register(game: Game, analysis: Analysis | type[Solver]) -> None:
-    """A solver is enough for figures, the coach and a page in the lab.
+    """Registers the game too. A solver is enough for figures, the coach and a page in the lab.
 
     The worker imports it by name, so it must stand at the top level of a module.
     """
     if not isinstance(analysis, Analysis):
         analysis = Analysis.of_solver(game, analysis)
+    games.register(game)
     ANALYSES[game.id] = analysis
 
 

@@ -7,12 +7,13 @@ from functools import lru_cache
 
 from webgame.odds.combat.battle import Battle, admit, work
 from webgame.odds.combat.figures import MEASURES, damage_chances, figure
+from webgame.odds.combat.pasted import pasted
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Row, Series, Study, chances_of
 from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
 from webgame.rules.combat.fight import WEAPONS, FightOptions, usual_ammo
-from webgame.rules.combat.notation import MAX_DICE, Opponent, Weapon, read_opponent
+from webgame.rules.combat.notation import MAX_DICE, Opponent, Weapon, read_opponent, read_weapon
 from webgame.rules.errors import BadOption
 from webgame.rules.options import Choice, Many, Options, declare
 
@@ -41,6 +42,7 @@ class Matchups(Options):
             help=f"Paste up to {_MOST_LISTED}, one to a line.",
             default=list(ARMOURY),
             most=_MOST_LISTED,
+            parse=pasted(read_weapon),
             catalogue=(),
         )
     )
@@ -49,7 +51,7 @@ class Matchups(Options):
             label="Opponents to compare",
             help=f"Paste up to {_MOST_LISTED}, one to a line.",
             default=list(BESTIARY),
-            parse=lambda line: [read_opponent(line)],
+            parse=pasted(read_opponent),
             describe=Opponent.in_words,
             most=_MOST_LISTED,
         )

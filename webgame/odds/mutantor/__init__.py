@@ -3,14 +3,14 @@
 from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
-from webgame.odds.mutantor.solver import TrialSolver, chances
+from webgame.odds.mutantor.solver import TrialSolver
 from webgame.odds.mutantor.studies import DIAL, STUDIES, mean_score
 from webgame.odds.solver import Measure
-from webgame.rules.mutantor import MutantorOptions
+from webgame.rules.mutantor import MutantorOptions, Trial
 
 
 def _chance(options: MutantorOptions) -> Fraction:
-    return chances(options)[options.target]
+    return TrialSolver(options).worth(Trial(options)).chance
 
 
 def _figures(options: MutantorOptions) -> dict[str, Fraction]:

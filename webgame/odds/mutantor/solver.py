@@ -33,13 +33,10 @@ class TrialSolver(Solver):
     measure = Measure("Chance to endure")
 
     def __init__(self, options: MutantorOptions) -> None:
-        self._ways: list[tuple[range, dict[Mutations, Packed]]] = []
-        for left, ways in enumerate(_ways(options)):
-            # Only what can be needed at this point, and can still be scored, is kept.
-            least = max(1, options.target - TOP_SCORE * (options.rolls - left))
-            needs = range(least, min(options.target, TOP_SCORE * left) + 1)
-            kept = {held: Packed(by_need[least : needs.stop]) for held, by_need in ways.items()}
-            self._ways.append((needs, kept))
+        self._ways = [
+            (needs, {held: Packed(values.tolist()) for held, values in ways.items()})
+            for needs, ways in _ways(options, range(options.target, options.target + 1))
+        ]
 
     def worth(self, state: Trial) -> Worth:
         options = state.options
@@ -59,14 +56,14 @@ class TrialSolver(Solver):
 
 def chances(options: MutantorOptions) -> list[Fraction]:
     """The chance to reach each target from 0 up, all in one pass."""
-    return _chances(replace(options, target=TOP_SCORE * options.rolls, mode="trial"))
+    return _chances(replace(options, target=MAX_TARGET, mode="trial"))
 
 
 @lru_cache(maxsize=32)
 def _chances(options: MutantorOptions) -> list[Fraction]:
-    *_, opening = _ways(options)
-    found = [Fraction(ways, 216**options.rolls) for ways in opening[options.mutations]]
-    return found + [Fraction(0)] * (MAX_TARGET + 1 - len(found))
+    *_, (needs, opening) = _ways(options, range(1, MAX_TARGET + 1))
+    found = [Fraction(ways, 216**options.rolls) for ways in opening[options.mutations].tolist()]
+    return [Fraction(1), *found, *[Fraction(0)] * (MAX_TARGET - len(needs))]
 
 
 def best_throws(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Throw, ...]:
@@ -106,22 +103,31 @@ def _offers(options: MutantorOptions) -> dict[Mutations, Counter[tuple[Outcome, 
     return offers
 
 
-def _ways(options: MutantorOptions) -> Iterator[dict[Mutations, NDArray[Any]]]:
-    """With no roll left, then one, and so on. An array stops at what those rolls can score."""
+def _ways(
+    options: MutantorOptions, targets: range
+) -> Iterator[tuple[range, dict[Mutations, NDArray[Any]]]]:
+    """With no roll left, then one, and so on: the needs that are in doubt, and their values.
+
+    A lower need cannot arise on the way to these targets, or is met. A higher is out of reach.
+    """
     offers = _offers(options)
-    ways = dict.fromkeys(offers, np.array([1], dtype=object))
-    yield ways
+    needs, ways = range(0), dict.fromkeys(offers, np.zeros(0, np.int64))
+    yield needs, ways
     for left in range(1, options.rolls + 1):
-        size = min(options.target, TOP_SCORE * left) + 1
-        # A need below 0 is met already, and one past the end is out of reach.
-        padded = {
-            held: np.concatenate([by_need[:1].repeat(TOP_SCORE), by_need, [0] * TOP_SCORE])
-            for held, by_need in ways.items()
-        }
-        ways = {}
+        kind = np.int64 if 216**left < 2**63 else object  # Machine integers, while they suffice.
+        padded = {}  # By need, from the lowest that one roll can overshoot to.
+        for held, values in ways.items():
+            padded[held] = np.zeros(TOP_SCORE * (left + 1) + 1, kind)
+            padded[held][: TOP_SCORE + 1] = 216 ** (left - 1)
+            padded[held][TOP_SCORE + needs.start :][: len(needs)] = values
+        least = max(1, targets[0] - TOP_SCORE * (options.rolls - left))
+        needs, ways = range(least, min(targets[-1], TOP_SCORE * left) + 1), {}
         for held, offered in offers.items():
-            ways[held] = np.zeros(size, dtype=object)
+            ways[held] = np.zeros(len(needs), kind)
             for choices, count in offered.items():
-                values = [padded[after][TOP_SCORE - score :][:size] for score, after in choices]
-                ways[held] += count * reduce(np.maximum, values)
-        yield ways
+                after = [
+                    padded[then][TOP_SCORE + least - score :][: len(needs)]
+                    for score, then in choices
+                ]
+                ways[held] += count * reduce(np.maximum, after)
+        yield needs, ways

@@ -25,7 +25,10 @@ def game(game_id: str) -> BaseResponse:
     """htmx gets the whole page too, and takes from it the parts that answer."""
     inquiry = Inquiry(find_game(game_id), given_options(request.args))
     if APPLY in request.args and inquiry.understood and not is_htmx():
-        return redirect(inquiry.url())
+        # A card's own button leads back to that card, as a browser keeps the form's fragment.
+        # Enter presses the first button, whatever field it is typed in.
+        tuning = inquiry.wanted and not request.args[APPLY]
+        return redirect(inquiry.url() + ("#tuning" if tuning else ""))
     page = render_template("lab/game.html", lab=inquiry, analyses=ANALYSES, draw=drawing)
     response = Response(page, headers={"Vary": "HX-Request"})
     if not is_htmx():

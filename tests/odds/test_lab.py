@@ -1,0 +1,196 @@
+"""The lab's pages and the API."""
+
+import csv
+import io
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.odds import jobs
+from tests.site import View
+from webgame import odds
+from webgame.odds.registry import analysis_of
+from webgame.odds.worker import MAX_WAITING
+from webgame.rules.registry import GAMES
+
+HTMX = {"HX-Request": "true"}
+HEAVY = "combat?opponent=B1R1B2R2B3R3B4R4B5R6" + "&weapon=RR+1x" * 6
+
+
+def link(view, selector):
+    return view.soup.select_one(selector)["href"]
+
+
+def options_in(url, game):
+    return GAMES[game].options.read(parse_qs(urlsplit(url).query))
+
+
+def test_the_api_gives_the_promised_json_and_ignores_tracking(client):
+    assert client.get("/api/odds/lockpick?utm_source=x&fbclid=y").json == {
+        "game": "lockpick",
+        "options": {
+            "tolerance": 50,
+            "skill": 0,
+            "operation": "subtract",
+            "target": 0,
+            "columns": 3,
+        },
+        "figures": {"success": {"exact": "2461/3888", "value": 0.6329732510288066}},
+    }
+
+
+def test_the_options_that_the_api_gives_can_be_sent_back(client):
+    first = client.get("/api/odds/combat?weapon=RRR+1x+A&weapon=RR&opponent=R4R4R4R4").json
+    assert first["figures"]["success"]["exact"] == "216779/419904"
+    assert client.get("/api/odds/combat?" + urlencode(first["options"], doseq=True)).json == first
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "message"),
+    [
+        ("chess", 404, "no game"),
+        ("lockpick?tolerence=5", 400, "Did you mean “tolerance”"),
+        ("23?dice=9", 400, "from 3 to 5"),
+        (HEAVY, 400, "too large"),
+    ],
+)
+def test_the_api_and_the_page_refuse_in_the_same_words(client, path, status, message):
+    reply, page = client.get(f"/api/odds/{path}"), View.visit(client, f"/odds/{path}")
+    assert (reply.status_code, page.status) == (status, status)
+    assert message in reply.json["error"]
+    assert reply.json["error"] in page.text
+
+
+def test_a_fight_too_large_to_solve_is_still_one_click_from_being_played(client):
+    play = link(View.visit(client, f"/odds/{HEAVY}"), "#play a")
+    assert View.visit(client, play).play_out().outcome in ("won", "lost")
+
+
+def test_a_full_queue_answers_503_at_once(client, oracle, tmp_path):
+    gate = tmp_path / "gate"
+    with ThreadPoolExecutor(MAX_WAITING["lab"] + 1) as pool:
+        held = [pool.submit(oracle.run, jobs.held, gate) for _ in range(MAX_WAITING["lab"] + 1)]
+        try:
+            next(as_completed(held, timeout=30))  # The one too many is refused.
+            reply = client.get("/api/odds/lockpick?tolerance=1234")
+        finally:
+            gate.touch()
+    assert (reply.status_code, "Try again" in reply.json["error"]) == (503, True)
+    assert "Retry-After" in reply.headers
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_each_chart_has_a_picture_a_table_a_link_and_a_csv_that_agree(client, game):
+    assert View.visit(client, "/odds").soup.select(f'a[href="/odds/{game.id}"]')
+    preset = game.presets[1].options
+    page = View.visit(client, f"/odds/{game.id}?{urlencode(preset.plain, doseq=True)}")
+    assert options_in(link(page, "#play a"), game.id) == preset
+    for study in (study for study in analysis_of(game).studies if study.charted):
+        card = page.soup.select_one(f"#{study.id}")
+        assert card.select_one("svg[role=img]")
+        shared = View.visit(client, card.select_one("textarea[readonly]").text)
+        assert shared.words(f"#{study.id} table") == page.words(f"#{study.id} table")
+
+        download = client.get(link(page, f"#{study.id} a[href*='.csv']"))
+        assert "attachment" in download.headers["Content-Disposition"]
+        _, *rows = csv.reader(io.StringIO(download.data.decode("utf-8-sig")))
+        for row, shown in zip(rows, card.select("tbody tr"), strict=True):
+            assert shown.th.text.startswith(row[0])
+            percent = float(shown.td.text.partition("%")[0].lstrip("<>"))
+            assert percent == pytest.approx(100 * float(row[1]), abs=0.1)
+
+
+def test_a_cell_of_a_pasted_map_links_to_its_own_fight(client):
+    query = {"weapon": "RR shot", "ammo": "none", "weapons": "Bow: RB arrows\r\nBB", "hp": 3}
+    page = View.visit(client, "/odds/combat", query_string=query | {"opponents": "B1 B2\r\nR6"})
+    cells = page.soup.select("#matchups tbody a")
+    assert len(cells) == 4
+    for cell in cells:
+        fight = options_in(cell["href"], "combat")
+        unharmed = odds.figures("combat", **fight.plain)["unharmed"]
+        assert (fight.hp, len(fight.weapon)) == (3, 1)
+        assert float(cell.text.partition("%")[0]) == pytest.approx(100 * unharmed, abs=0.05)
+
+
+def test_tuning_offers_each_match_to_play(client):
+    page = View.visit(client, "/odds/lockpick?chance=70%25&operation=subtract&skill=1")
+    assert link(page, "#tuning a.primary") == "/play/lockpick?tolerance=48&skill=1"
+    assert "Nothing is near 70%" in View.visit(client, "/odds/combat?chance=70").text
+
+
+def test_a_submitted_form_leads_to_a_short_address(client):
+    query = "target=29&dice=4&use=all&span=near&roll=1+4+6+6&chance="
+    assert client.get(f"/odds/23?{query}&apply=").location == "/odds/23?target=29"
+    assert client.get(f"/odds/23?{query}", headers=HTMX).headers["HX-Replace-Url"] == (
+        "/odds/23?target=29"
+    )
+
+
+def test_a_bad_list_spoils_only_its_own_chart_and_is_kept_as_typed(client):
+    page = View.visit(client, "/odds/combat", query_string={"opponents": "B1\nB9", "apply": ""})
+    assert (page.status, page.words("[data-figure=unharmed]")) == (400, "24.7%")
+    assert "“B9” cannot be struck" in page.words("#matchups .notice")
+    assert page.soup.select_one("[name=opponents]").text == "B1\nB9"
+    assert "Knife: BB\nSword: RB" in page.soup.select_one("[name=weapons]").text
+    assert page.soup.select("#damage svg")
+
+
+def test_half_typed_options_leave_the_last_answers_in_place(client):
+    reply = client.get("/odds/23?target=0", headers=HTMX)
+    swapped = [part["id"] for part in View(client, reply).soup.select("[hx-swap-oob]")]
+    assert (reply.status_code, swapped) == (200, ["problem"])
+    assert "HX-Replace-Url" not in reply.headers
+
+
+def test_options_that_make_no_game_have_odds_but_no_play_button(client):
+    page = View.visit(client, "/odds/23?target=997")
+    assert (page.status, page.words("[data-figure]")) == (200, "0%")
+    assert not page.soup.select("#play a")
+
+
+def test_names_stay_text_in_the_page_and_its_charts(client):
+    name = "</text><script>\"'&: "
+    query = {"weapon": name + "RR", "weapons": name + "RR", "opponents": name + "B1", "chance": 20}
+    page = View.visit(client, "/odds/combat", query_string=query | {"opponent": name + "B1"})
+    assert (page.status, page.soup.select("main script")) == (200, [])
+    assert page.words("#matchups tbody th") == name + "RR"
+
+
+@pytest.mark.parametrize("path", ["23/solver.csv", "23/nothing.csv", "chess/ladder.csv"])
+def test_only_charts_have_a_csv(client, path):
+    assert client.get(f"/odds/{path}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "23?target=1&dice=3&span=all",
+        "23?target=999&roll=20+20+20",
+        "lockpick?tolerance=0&columns=2&target=-55&chance=100",
+        "lockpick?tolerance=2000&skill=10&chance=0",
+        "combat?weapon=none&opponent=R6&hp=1&chance=0&weapons=B&opponents=R1",
+        "combat?weapon=RRRRRR+c&ammo=none&opponent=B6B6B6B6B6B6B6B6B6B6&compare=mean_damage",
+        "mutantor?rolls=1&target=360&chance=100",
+        "mutantor?mode=free&mutations=2,3,4,5,6&target=1",
+    ],
+)
+def test_the_far_ends_of_the_options_can_be_drawn(client, query):
+    page = View.visit(client, f"/odds/{query}")
+    assert (page.status, bool(page.soup.select("svg[role=img]"))) == (200, True)
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_no_query_is_a_server_error(client, data):
+    game = data.draw(st.sampled_from(list(GAMES.values())))
+    studies = analysis_of(game).studies
+    names = [*game.options.declared(), *(n for s in studies for n in s.inputs.declared()), "chance"]
+    values = st.text(max_size=6) | st.sampled_from(["", "none", "3", "RB", "B1", "all", "\0"])
+    query = data.draw(st.lists(st.tuples(st.sampled_from([*names, "apply"]), values), max_size=3))
+    path = data.draw(
+        st.sampled_from(["/odds/{}", "/api/odds/{}", f"/odds/{{}}/{studies[0].id}.csv"])
+    )
+    assert client.get(f"{path.format(game.id)}?{urlencode(query)}").status_code in (200, 302, 400)

@@ -1,0 +1,24 @@
+"""Lists as they come from notes, spreadsheets and Markdown tables."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from webgame.rules.words import folded
+
+T = TypeVar("T")
+
+_BULLET = re.compile(r"^[\s\ufeff]*(?:(?:[-*+•·–—]|\d{1,2}[.)])\s+)+")
+_HEADING = re.compile(
+    r"(?:[\s,;:#=-]|names?|weapons?|dice|pool|tags?|ammo|opponents?|enem(?:y|ies)|targets?|sep)*"
+)
+
+
+def pasted(read: Callable[[str], T]) -> Callable[[str], list[T]]:
+    """Reads a line without its bullet, quotes or table rules. A heading holds no entry."""
+
+    def read_line(line: str) -> list[T]:
+        bare = _BULLET.sub("", re.sub(r'[|"]', " ", line))
+        return [] if _HEADING.fullmatch(folded(bare)) else [read(bare)]
+
+    return read_line
