@@ -122,7 +122,9 @@ def _setting(environ: Mapping[str, str], name: str) -> str:
 
 
 def _public_url(text: str) -> str:
-    if text and not re.fullmatch(rf"https?://{_HOST}(/[\w.~/-]*)?", text, re.ASCII | re.IGNORECASE):
+    if text and not re.fullmatch(
+        rf"https?://{_HOST}(/[\w.~-]+)*/?", text, re.ASCII | re.IGNORECASE
+    ):
         raise BadSetting(
             f"WEBGAME_PUBLIC_URL must look like https://example.org/dice, not {quoted(text)}."
         )

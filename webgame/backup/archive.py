@@ -1,6 +1,6 @@
 """The backup file. Version 1 is a zip of:
 
-webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00"}
+webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00", "adventures": 2}
 keys.json             the keys in use, as the data folder keeps them
 groups.jsonl          a snapshot of the database
 adventures/NAME       each file of that folder
@@ -11,7 +11,7 @@ import re
 import stat
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -62,7 +62,7 @@ def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Ite
 
     with ZipFile(file, "w") as archive:
         manifest = {"version": VERSION, "made": now.isoformat(timespec="seconds")}
-        archive.writestr(part(_MANIFEST), json.dumps(manifest))
+        archive.writestr(part(_MANIFEST), json.dumps(manifest | {"adventures": len(adventures)}))
         archive.writestr(part(KEYS_FILE), keys.dump())
         for name, content in adventures.items():
             archive.writestr(part(_ADVENTURES + name), content)
@@ -81,7 +81,7 @@ def reading(path: Path) -> Iterator[Contents]:
         try:
             archive = ZipFile(file)
             parts = _checked_parts(archive)
-            _check_version(archive.read(parts.pop(_MANIFEST)))
+            _check_manifest(archive.read(parts.pop(_MANIFEST)), _count_adventures(parts))
             snapshot = parts.pop(_SNAPSHOT)
             with archive.open(snapshot) as stream:
                 while stream.read(2**20):
@@ -117,7 +117,7 @@ def _checked_parts(archive: ZipFile) -> dict[str, ZipInfo]:
         allowed = MAX_RATIO * info.compress_size if name == _SNAPSHOT else 0
         _check_size(f"The backup's {quoted(name)}", info.file_size, max(allowed, MAX_PART_BYTES))
         parts[name] = info
-    if sum(name.startswith(_ADVENTURES) for name in parts) > MAX_ADVENTURES:
+    if _count_adventures(parts) > MAX_ADVENTURES:
         raise BadBackup(f"The backup holds too many adventures: the limit is {MAX_ADVENTURES:,}.")
     _check_size("The backup, unpacked,", sum(i.file_size for i in parts.values()), MAX_BYTES)
     return parts
@@ -128,10 +128,15 @@ def _check_size(what: str, size: int, most: int) -> None:
         raise BadBackup(f"{what} is too large: {size:,} bytes, where the limit is {most:,}.")
 
 
-def _check_version(manifest: bytes) -> None:
-    with suppress(TypeError):
-        if (version := json.loads(manifest)["version"]) == VERSION:
-            return
-        if version > VERSION:
+def _count_adventures(parts: Mapping[str, ZipInfo]) -> int:
+    return sum(name.startswith(_ADVENTURES) for name in parts)
+
+
+def _check_manifest(manifest: bytes, adventures: int) -> None:
+    """A zip's list of names has no checksum, so only this count shows that one was lost."""
+    match json.loads(manifest):
+        case {"version": int(version)} if version > VERSION:
             raise BadBackup("This backup is from a later release. Upgrade webgame first.")
+        case {"version": int(), "adventures": int(saved)} if saved <= adventures:
+            return
     raise ValueError(manifest)

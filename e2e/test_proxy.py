@@ -1,0 +1,145 @@
+"""The site as docs/hosting.md sets it up: its script and settings, behind its nginx, on HTTPS."""
+
+import re
+import ssl
+from contextlib import closing
+from http.client import HTTPConnection, HTTPSConnection
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.blog import LOOPBACK_NAMES, blogging
+from e2e.browser import launch_options, play_out, tap
+from tests.hosting.manual import Host, program
+
+
+def hosted(folder, sub_path):
+    program("nginx")
+    host = Host(folder, sub_path)
+    with host.service(), host.nginx():
+        yield host
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    yield from hosted(tmp_path_factory.mktemp("host"), "/dice")
+
+
+@pytest.fixture
+def host_with_its_own_name(tmp_path):
+    yield from hosted(tmp_path, "")
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    flags = LOOPBACK_NAMES, "--ignore-certificate-errors", "--no-proxy-server"
+    with closing(playwright.chromium.launch(**launch_options(*flags))) as launched:
+        yield launched
+
+
+def ask(host, method, path, **headers):
+    """Through nginx, trusting only the throwaway certificate."""
+    trust = ssl.create_default_context(cafile=host.folder / "fullchain.pem")
+    trust.check_hostname = False
+    with closing(HTTPSConnection("127.0.0.1", host.https_port, context=trust)) as connection:
+        connection.request(method, path, headers=headers)
+        reply = connection.getresponse()
+        return reply.status, reply.read().decode()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_game_and_the_daily_are_played_under_the_sub_path(host, new_page, scripts):
+    page = new_page(java_script_enabled=scripts)
+    page.goto(host.url)
+    page.get_by_role("link", name="Play Columns").click()
+    tap(page, "roll")
+    page.reload()
+    play_out(page)
+    page.get_by_role("link", name="Review").click()
+    expect(page).to_have_url(re.compile(f"^{host.url}/replay/"))
+
+    page.goto(f"{host.url}/daily")
+    page.get_by_role("link", name="Play 23").click()
+    play_out(page)
+    page.get_by_role("link", name="Today's rounds").click()
+    assert f"\n{host.url}/daily/2" in page.locator("#share").input_value()
+    cookies = {cookie["path"]: cookie["secure"] for cookie in page.context.cookies()}
+    assert cookies == {"/dice/play/lockpick": True, "/dice/daily": True}
+
+
+def test_no_link_form_or_request_leaves_the_sub_path(host, page):
+    """Opens one page of each kind that can be reached from the front page."""
+    waiting, kinds = [f"{host.url}/"], set()
+    page.on("request", lambda request: targets.append(request.url))
+    while waiting:
+        targets = []
+        assert page.goto(waiting.pop()).ok
+        links = page.evaluate("[...document.links].map(link => link.href)")
+        targets += links + page.evaluate(
+            """[...document.querySelectorAll("[action], [formaction], [hx-get], [hx-post]")]
+                .flatMap(e => ["action", "formaction", "hx-get", "hx-post"].map(a => e.getAttribute(a)))
+                .filter(Boolean).map(url => new URL(url, location).href)"""
+        )
+        ours = [url for url in targets if "dice.test" in url or "127.0.0.1" in url]
+        assert [url for url in ours if not url.startswith(f"{host.url}/")] == []
+        for link in set(links) & set(ours):
+            top, *rest = re.split("[?#]", link.removeprefix(f"{host.url}/"))[0].split("/")
+            if (top, len(rest)) not in kinds and not re.search(r"\.\w+(\?|$)|/api/", link):
+                kinds.add((top, len(rest)))
+                waiting.append(link)
+    assert {top for top, _ in kinds} >= {"play", "adventures", "daily", "groups", "odds", "embed"}
+
+
+def test_a_group_gathers_and_no_secret_reaches_the_proxys_log(host, new_page):
+    gwen, ann = new_page(), new_page()
+    gwen.goto(f"{host.url}/groups")
+    for label, text in [
+        ("Group name", "Thursday night"),
+        ("Your nickname", "Gwen"),
+        ("Time zone", "UTC"),
+        ("Passphrase", "four words of yours"),
+    ]:
+        gwen.get_by_label(label).fill(text)
+    gwen.get_by_role("button", name="Create the group").click()
+    gwen.wait_for_url(re.compile(f"^{host.url}/groups/."))
+    table = gwen.url
+    gwen.goto(f"{table}/manage")
+    invitation = gwen.locator("#invitation").input_value()
+    assert invitation.startswith(f"{table}/join/")
+    gwen.goto(table)
+
+    ann.goto(invitation)
+    ann.get_by_label("Your nickname").fill("Annika")
+    ann.get_by_role("button", name="Take a seat").click()
+    ann.locator(".rounds .game-lockpick a").first.click()
+    play_out(ann)
+    expect(gwen.locator("main")).to_contain_text("Annika")
+    assert "/join/" not in (host.folder / "access.log").read_text()
+
+
+def test_a_blog_on_another_site_embeds_a_game(host, page):
+    with blogging() as blog:
+        page.goto(blog.publish(f'<iframe src="{host.url}/embed/23" height="600"></iframe>'))
+        assert play_out(page.frame_locator("iframe")) == "won"
+
+
+def test_plain_http_leads_to_https(host):
+    with closing(HTTPConnection("127.0.0.1", host.http_port)) as connection:
+        connection.request("GET", "/dice/daily?a=1")
+        assert connection.getresponse().headers["Location"] == f"{host.url}/daily?a=1"
+    assert ask(host, "GET", "/dice/healthz") == (200, "ok\n")
+
+
+def test_with_a_name_of_its_own_it_plays_and_forged_headers_gain_nothing(
+    host_with_its_own_name, page
+):
+    host = host_with_its_own_name
+    page.goto(f"{host.url}/play/23")
+    assert play_out(page) == "won"
+
+    forged = {"X-Forwarded-Prefix": "/forged", "X-Forwarded-Host": "forged.test"}
+    assert "forged" not in ask(host, "GET", "/play/23", **forged)[1]
+    guesses = [
+        ask(host, "POST", "/groups", **{"X-Forwarded-For": f"10.0.0.{n}"}) for n in range(31)
+    ]
+    assert [status for status, _ in guesses] == [403] * 30 + [429]

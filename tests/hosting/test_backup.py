@@ -1,0 +1,311 @@
+import json
+import os
+import shutil
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+from threading import Event
+
+import pytest
+from click.testing import CliRunner
+
+from tests.groups.browsing import Device, Evening
+from tests.hosting.manual import block
+from tests.postgres import postgres, postgres_url  # noqa: F401
+from tests.server import ROOT
+from tests.site import View, make_app
+from webgame.backup import archive
+from webgame.cli import main
+from webgame.settings import NAMES
+
+RELEASED = ROOT / "tests/fixtures/backup-1.zip"
+RELEASED_LINK = (ROOT / "tests/fixtures/backup-1-link.txt").read_text().strip()
+STORY = (ROOT / "tests/fixtures/adventure-v1.toml").read_bytes()
+
+
+class Site:
+    """A data folder with its settings, for the commands and the app alike."""
+
+    def __init__(self, folder, oracle, **settings):
+        self.folder, self.oracle, self.settings = folder, oracle, settings
+
+    def run(self, *arguments, status=0):
+        environ = {f"WEBGAME_{name}": self.settings.get(name) for name in NAMES}
+        flags = [*map(str, arguments), "--data-dir", str(self.folder)]
+        result = CliRunner().invoke(main, flags, env=environ, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    def refuses(self, *arguments):
+        """Its message, having checked that nothing changed."""
+        before = self.files()
+        message = self.run(*arguments, status=2)
+        assert self.files() == before
+        return message
+
+    def start(self):
+        return make_app(self.folder, self.oracle, **self.settings)
+
+    def files(self):
+        paths = (p for p in self.folder.rglob("*") if p.is_file() and "sqlite3" not in p.name)
+        return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
+
+    def add_adventure(self, name="Écluse.toml", content=STORY):
+        (self.folder / "adventures").mkdir(parents=True, exist_ok=True)
+        (self.folder / "adventures" / name).write_bytes(content)
+
+
+@pytest.fixture
+def site(tmp_path, oracle):
+    return lambda name, **settings: Site(tmp_path / name, oracle, **settings)
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "backup.zip"
+
+
+def move_to(device, app):
+    """The same browser, with another server now at the same address."""
+    device.client.application = app
+    return device
+
+
+def export(master):
+    return master.client.get(f"{master.table}/export.json").json
+
+
+def repacked(file, method=zipfile.ZIP_DEFLATED, folder="", **changes):
+    with zipfile.ZipFile(RELEASED) as released:
+        parts = {name: released.read(name) for name in released.namelist()} | changes
+    with zipfile.ZipFile(file, "w", method) as packed:
+        for name, content in parts.items():
+            if content is not None:
+                packed.writestr(folder + name, content)
+    return file
+
+
+def test_a_restore_brings_back_groups_keys_and_adventures_whole(site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old, new = site("old"), site("new")
+    old.add_adventure()
+    evening = Evening(old.start())
+    evening.gwen.send()
+    evening.ann.round("lockpick").play_out()
+    halfway = evening.bob.round("lockpick").press("roll")
+    solo = View.visit(evening.bob.client, "/play/23").press("roll")
+    link, before = evening.ann.private_link, export(evening.gwen)
+
+    saved = old.run(*block("webgame backup backup.zip").split()[1:])
+    assert "Saved the keys, 1 group with 3 members, and 1 adventure" in saved
+    new.run(*block("webgame restore backup.zip").split()[1:])
+
+    app = new.start()
+    assert new.files() == old.files()
+    assert export(move_to(evening.gwen, app)) == before
+    assert move_to(evening.bob, app).round("lockpick").stamp == halfway.stamp
+    assert View.visit(evening.bob.client, "/play/23").stamp == solo.stamp
+    assert Device(app.test_client()).enter(link).private_link == link
+    if os.name == "posix":
+        private = [tmp_path / "backup.zip", new.folder / "keys.json"]
+        assert [path.stat().st_mode & 0o777 for path in private] == [0o600] * 2
+
+
+def test_a_site_moves_from_sqlite_to_postgresql_and_back(site, file, postgres_url):  # noqa: F811
+    sites = [site("first"), site("second", DATABASE_URL=postgres_url), site("third")]
+    evening = Evening(sites[0].start())
+    for old, new, game in zip(sites, sites[1:], ("lockpick", "combat"), strict=False):
+        evening.ann.round(game).play_out()
+        before = export(evening.gwen)
+        old.run("backup", file, "--replace")
+        new.run("restore", file)
+        app = new.start()
+        move_to(evening.ann, app)
+        assert export(move_to(evening.gwen, app)) == before
+    assert not (sites[1].folder / "groups.sqlite3").exists()
+
+
+def test_a_backup_under_play_holds_every_move_made_before_it(site, file):
+    old, new = site("old"), site("new")
+    evening, stop = Evening(old.start()), Event()
+    evening.ann.round("lockpick").play_out()
+
+    def keep_playing():
+        view, moves = evening.bob.round("23").press("roll"), 0
+        while not stop.is_set():
+            view, moves = view.post(move="~" + "ab"[moves % 2]), moves + 1
+            assert view.status == 200
+        return moves
+
+    with ThreadPoolExecutor() as pool:
+        playing = pool.submit(keep_playing)
+        try:
+            for _ in range(5):
+                old.run("backup", file, "--replace")
+                new.run("restore", file, "--replace")
+        finally:
+            stop.set()
+    assert playing.result() > 0
+    assert move_to(evening.ann, new.start()).round("lockpick").outcome != "playing"
+
+
+def test_keys_from_the_environment_travel_too_old_ones_included(site, file):
+    gwen = Device(site("old", SECRET_KEY="first", DICE_KEY="dice").start().test_client()).found()
+    link = gwen.private_link
+    site("old", SECRET_KEY="second", OLD_SECRET_KEYS="first", DICE_KEY="dice").run("backup", file)
+    site("new").run("restore", file)
+    assert move_to(gwen, site("new").start()).private_link == link
+
+
+def test_keys_in_the_environment_that_would_outrank_the_backups_are_noticed(site):
+    assert "WEBGAME_DICE_KEY" in site("a", DICE_KEY="x").refuses("restore", RELEASED, "--replace")
+    assert "Warning: WEBGAME_SECRET_KEY" in site("b", SECRET_KEY="x").run("restore", RELEASED)
+    keys = json.loads(site("b").files()["keys.json"])
+    rotated = site("c", SECRET_KEY="x", OLD_SECRET_KEYS=keys["secret_key"])
+    assert "Warning" not in rotated.run("restore", RELEASED)
+
+
+@pytest.mark.parametrize("folder", ["", "backup/"], ids=["as made", "unpacked and zipped again"])
+def test_a_released_backup_still_restores(site, file, folder):
+    strays = {"adventures/.DS_Store": b"", "adventures/": b""}
+    new = site("new")
+    new.run("restore", repacked(file, folder=folder, **strays) if folder else RELEASED)
+    assert new.files()["adventures/Écluse.toml"] == STORY
+    everything = export(Device(new.start().test_client()).enter(RELEASED_LINK))
+    played = {member["nickname"]: member["played"] for member in everything["members"]}
+    assert played == {"Gwen": 0, "Ann": 1, "Bob": 0}
+    assert [challenge["title"] for challenge in everything["challenges"]] == ["The vault"]
+
+
+def test_nothing_is_overwritten_unasked(site):
+    there = site("there")
+    there.add_adventure(content=b"edited")
+    there.add_adventure("other.toml")
+    gwen = Device(there.start().test_client()).found("Ours")
+    message = there.refuses("restore", RELEASED)
+    assert "adventures/Écluse.toml, keys.json and the groups in the database" in message
+    assert "Ours" in gwen.open().text
+
+    there.run("restore", RELEASED, "--replace")
+    assert there.files()["adventures/Écluse.toml"] == there.files()["adventures/other.toml"]
+    assert move_to(gwen, there.start()).open().status == 404
+    assert "overwrite the groups in the database (" in there.refuses("restore", RELEASED)
+
+
+def test_a_backup_with_no_groups_makes_no_database_and_restores_as_none(site, file):
+    empty, there = site("empty"), site("there")
+    empty.start()
+    assert "0 groups" in empty.run("backup", file)
+    assert [path.name for path in empty.folder.iterdir()] == ["keys.json"]
+    there.run("restore", RELEASED)
+    there.run("restore", file, "--replace")
+    assert "0 groups" in there.run("backup", file, "--replace")
+
+
+def test_a_backup_refuses_a_wrong_folder_and_keeps_an_existing_file(site, file):
+    here = site("here")
+    assert "No server has kept its keys" in here.refuses("backup", file)
+    assert not here.folder.exists()
+    here.start()
+    file.write_text("precious")
+    assert "add --replace" in here.refuses("backup", file)
+    assert "a folder that exists" in here.refuses("backup", file.parent)
+    assert "a folder that exists" in here.refuses("backup", file.parent / "none" / "backup.zip")
+    (here.folder / "groups.sqlite3").write_bytes(b"rubbish" * 999)
+    assert "No backup was written" in here.refuses("backup", file, "--replace")
+    assert file.read_text() == "precious"
+    assert sorted(path.name for path in file.parent.iterdir()) == ["backup.zip", "here"]
+
+
+def test_a_damaged_database_can_be_restored_as_the_message_says(site):
+    here = site("here")
+    here.run("restore", RELEASED)
+    (here.folder / "groups.sqlite3").write_bytes(b"rubbish" * 999)
+    assert "Move groups.sqlite3* out" in here.refuses("restore", RELEASED, "--replace")
+    (here.folder / "groups.sqlite3").unlink()
+    assert "1 group" in here.run("restore", RELEASED)
+
+
+def test_files_that_cannot_be_saved_are_named_and_stop_nothing(site, file):
+    here = site("here")
+    here.start()
+    here.add_adventure()
+    here.add_adventure("map.png", bytes(archive.MAX_PART_BYTES + 1))
+    (here.folder / "adventures/drafts").mkdir()
+    said = here.run("backup", file)
+    assert all(text in said for text in ("map.png was left", "drafts was left", "1 adventure "))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"webgame-backup.json": '{"version": 2}'}, "later release"),
+        ({"webgame-backup.json": "[]"}, "damaged"),
+        ({"webgame-backup.json": "[" * 99_999}, "damaged"),
+        ({"webgame-backup.json": None}, "not made by"),
+        ({"adventures/Écluse.toml": None}, "damaged"),
+        ({"keys.json": None}, "damaged"),
+        ({"keys.json": "{}"}, "damaged"),
+        ({"groups.jsonl": None}, "damaged"),
+        ({"groups.jsonl": '{"snapshot": 1, "revision": "0001"}\n'}, "part of it is missing"),
+        ({"groups.jsonl": '{"snapshot": 1, "revision": "9999"}\n'}, "newer release"),
+        ({"adventures/../keys.json": ""}, "unsafe name"),
+        ({"adventures//rooted.toml": ""}, "unsafe name"),
+        ({"adventures/C:x.toml": ""}, "unsafe name"),
+        ({"method": zipfile.ZIP_BZIP2}, "other than Deflate"),
+    ],
+)
+def test_a_bad_backup_changes_nothing_even_with_replace(site, file, changes, cause):
+    there = site("there")
+    gwen = Device(there.start().test_client()).found("Ours")
+    assert cause in there.refuses("restore", repacked(file, **changes), "--replace")
+    assert "Ours" in gwen.open().text
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"groups.jsonl": b"\n" * 20_000_000},
+        {"adventures/big.toml": bytes(1_000_001)},
+        {f"adventures/{number}.toml": b"" for number in range(1000)},
+    ],
+    ids=["snapshot", "adventure", "adventures"],
+)
+def test_sizes_are_checked_before_anything_is_unpacked(site, file, monkeypatch, changes):
+    repacked(file, **changes)
+    monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("It was unpacked."))
+    assert "the limit is" in site("new").refuses("restore", file)
+
+
+def test_a_file_past_the_limit_is_neither_read_nor_written(site, file, monkeypatch):
+    here = site("here")
+    here.run("restore", RELEASED)
+    monkeypatch.setattr(archive, "MAX_BYTES", 1000)
+    assert "The backup is too large" in site("new").refuses("restore", RELEASED)
+    assert "too large" in here.refuses("backup", file)
+    assert not file.exists()
+
+
+def test_a_missing_file_or_a_folder_is_named(site, file):
+    assert "No such file" in site("new").refuses("restore", file)
+    assert "is not a file" in site("new").refuses("restore", file.parent)
+
+
+def test_a_backup_with_any_byte_changed_or_cut_short_is_refused_or_whole(site, file):
+    whole, random = site("whole"), Random(1)
+    whole.run("restore", RELEASED)
+    data, refused = RELEASED.read_bytes(), 0
+    for _ in range(150):
+        at, new = random.randrange(len(data)), site("new")
+        tail = data[at + 1 :] if random.random() < 0.9 else b""
+        file.write_bytes(data[:at] + bytes([data[at] ^ 1 << random.randrange(8)]) + tail)
+        try:
+            with archive.reading(file):
+                pass
+        except archive.BadBackup:
+            refused += 1
+            continue
+        assert "1 group with 3 members" in new.run("restore", file)
+        assert new.files() == whole.files()
+        shutil.rmtree(new.folder)
+    assert refused > 100
