@@ -12,6 +12,10 @@ from e2e.blog import LOOPBACK_NAMES, blogging
 from e2e.browser import launch_options, play_out, tap
 from tests.hosting.manual import Host, program
 
+FORM_TARGETS = """["action", "formaction", "hx-get", "hx-post"].flatMap(name =>
+    [...document.querySelectorAll(`[${name}]`)]
+        .map(element => new URL(element.getAttribute(name), location).href))"""
+
 
 def hosted(folder, sub_path):
     program("nginx")
@@ -75,11 +79,7 @@ def test_no_link_form_or_request_leaves_the_sub_path(host, page):
         targets = []
         assert page.goto(waiting.pop()).ok
         links = page.evaluate("[...document.links].map(link => link.href)")
-        targets += links + page.evaluate(
-            """[...document.querySelectorAll("[action], [formaction], [hx-get], [hx-post]")]
-                .flatMap(e => ["action", "formaction", "hx-get", "hx-post"].map(a => e.getAttribute(a)))
-                .filter(Boolean).map(url => new URL(url, location).href)"""
-        )
+        targets += links + page.evaluate(FORM_TARGETS)
         ours = [url for url in targets if "dice.test" in url or "127.0.0.1" in url]
         assert [url for url in ours if not url.startswith(f"{host.url}/")] == []
         for link in set(links) & set(ours):
