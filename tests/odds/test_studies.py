@@ -145,7 +145,7 @@ def test_a_csv_holds_exact_figures_and_keeps_names_as_text():
     text = chart_csv(answer(setup("combat"), "matchups", **lists))
     header, row = csv.reader(io.StringIO(text.removeprefix("\ufeff")))
     assert header[:2] == ["Weapon", "'@Gang: B1 B2 R3"]
-    assert row == ['\"=SUM(A1,2): RR", str(3839 / 15552), "3839", "15552"]
+    assert row == ["'=SUM(A1,2): RR", str(3839 / 15552), "3839", "15552"]
 
 
 @pytest.mark.parametrize("goal", ["0%", "12%", "55%", "70%", "100%"])

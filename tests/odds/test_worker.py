@@ -119,9 +119,10 @@ def test_the_queue_is_short(oracle, threads, gate):
 
 
 def test_a_job_past_its_deadline_is_killed_and_the_next_gets_a_new_worker(gate):
-    oracle = Oracle(deadline=3)
+    oracle = Oracle(deadline=1)
     with pytest.raises(Busy, match="in time"):
         oracle.run(jobs.held, gate)
+    oracle.deadline = 60  # A busy machine may take longer than that to start a worker.
     assert oracle.run(os.getpid) not in begun(gate)
     oracle.close()
 

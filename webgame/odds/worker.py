@@ -49,7 +49,7 @@ class Oracle:
     """
 
     def __init__(self, deadline: float = DEADLINE) -> None:
-        self._deadline = deadline
+        self.deadline = deadline
         self._solvers: Cache[Solver] = Cache(SOLVER_BYTES)
         self._results: Cache[bytes] = Cache(RESULT_BYTES)
         self._reset()
@@ -176,7 +176,7 @@ class Oracle:
                 job = self._jobs[key]
             result, error = None, None
             try:
-                result = job.keep(key, self._live_process(key).ask(job.message, self._deadline))
+                result = job.keep(key, self._live_process(key).ask(job.message, self.deadline))
             except Exception as raised:
                 error = raised
             with self._lock:
