@@ -97,7 +97,7 @@ def _results(visit: Visit) -> Rows:
             challenge and challenge.title,
             attempt.number,
             attempt.game_id,
-            attempt.outcome or ("rolled" if attempt.over else str(attempt.stage)),
+            attempt.status,
             attempt.headline if shown else None,
             None if attempt.lost is None else attempt.lost / WHOLE,
             _when(visit, attempt.changed),

@@ -133,6 +133,11 @@ class Attempt:
         return self.stage in (Stage.ENDED, Stage.DONE)
 
     @property
+    def status(self) -> str:
+        """`waiting`, `playing`, `won`, `lost`, or `rolled` where there was nothing to win."""
+        return self.outcome or ("rolled" if self.over else str(self.stage))
+
+    @property
     def seat(self) -> Seat:
         return Seat(Record.read(self.record), self.seed, self.revision, self.draft)
 

@@ -38,9 +38,11 @@ def carry(visit: Visit, brought: Sheet, result: Result) -> None:
     """Applies a game's wounds, spent gear and mutations to the player's sheet as it now is."""
     sheet, left = visit.me.sheet, brought.after(result)
     for name, option in Sheet.declared().items():
-        value = _shifted(*(getattr(one, name) for one in (sheet, brought, left)))
+        value, start, end = (getattr(one, name) for one in (sheet, brought, left))
+        if start == end:
+            continue
         with suppress(BadOption):  # Past a limit only because of an edit, which then stands.
-            sheet = sheet.changed(**{name: option.write(value)})
+            sheet = sheet.changed(**{name: option.write(_shifted(value, start, end))})
     _save(visit, visit.me, sheet)
 
 

@@ -55,7 +55,6 @@ class Day:
 @dataclass(frozen=True)
 class Table:
     members: list[Member]
-    calls: list[Call]
     rounds: list[Attempt]
     today: Day
     week: list[Standing]
@@ -73,7 +72,6 @@ def table(visit: Visit) -> Table:
     latest = contests(visit, members, hides, list(shown.values()))
     return Table(
         members,
-        calls(visit),
         daily.rounds(visit),
         day(visit, members, hides, visit.today),
         ranking.of_week(visit, members, visit.today),

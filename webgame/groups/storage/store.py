@@ -19,7 +19,7 @@ _TABLES: dict[type, Table] = {
     Line: lines,
 }
 
-# The statements of every move and poll are built once. SQLite needs no FOR UPDATE, and ignores it.
+# The commonest statements are built once. SQLite needs no FOR UPDATE, and ignores it.
 _ALL: dict[type, Select[Any]] = {
     kind: select(*(table.c[field.name] for field in fields(kind)))
     for kind, table in _TABLES.items()
@@ -35,6 +35,24 @@ _TOUCH = (
 )
 _SWAP = attempts.update().where(
     attempts.c.id == bindparam("old_id"), attempts.c.revision == bindparam("old_revision")
+)
+_IN_GROUP = attempts.c.group_id == bindparam("group_id")
+_UNREVIEWED = _ALL[Attempt].where(_IN_GROUP, attempts.c.stage == Stage.ENDED)
+_OPEN = _ALL[Attempt].where(
+    _IN_GROUP,
+    attempts.c.stage.in_([Stage.WAITING, Stage.PLAYING]),
+    attempts.c.day.is_(None),
+    attempts.c.challenge_id.is_not(None),
+)
+_TOTALS = (
+    select(
+        attempts.c.member_id,
+        func.count(case((attempts.c.outcome == "won", 1))),
+        func.count(attempts.c.outcome),
+        func.coalesce(func.sum(attempts.c.lost), 0),
+    )
+    .where(_IN_GROUP, attempts.c.day.between(bindparam("first"), bindparam("last")))
+    .group_by(attempts.c.member_id)
 )
 
 
@@ -98,30 +116,15 @@ class Store:
 
     def daily_totals(self, group_id: str, first: int, last: int) -> dict[str, tuple[int, int, int]]:
         """Each member's wins, rounds finished, and chance lost to choices."""
-        query = (
-            select(
-                attempts.c.member_id,
-                func.count(case((attempts.c.outcome == "won", 1))),
-                func.count(attempts.c.outcome),
-                func.coalesce(func.sum(attempts.c.lost), 0),
-            )
-            .where(attempts.c.group_id == group_id, attempts.c.day.between(first, last))
-            .group_by(attempts.c.member_id)
-        )
-        return {who: (wins, played, int(lost)) for who, wins, played, lost in self._run(query)}
+        rows = self._run(_TOTALS, {"group_id": group_id, "first": first, "last": last})
+        return {who: (wins, played, int(lost)) for who, wins, played, lost in rows}
 
     def unreviewed(self, group_id: str) -> list[Attempt]:
-        return self._list(Attempt, attempts.c.group_id == group_id, attempts.c.stage == Stage.ENDED)
+        return [Attempt(*row) for row in self._run(_UNREVIEWED, {"group_id": group_id})]
 
     def open_attempts(self, group_id: str) -> list[Attempt]:
         """The attempts at challenges that are waiting or under way."""
-        return self._list(
-            Attempt,
-            attempts.c.group_id == group_id,
-            attempts.c.stage.in_([Stage.WAITING, Stage.PLAYING]),
-            attempts.c.day.is_(None),
-            attempts.c.challenge_id.is_not(None),
-        )
+        return [Attempt(*row) for row in self._run(_OPEN, {"group_id": group_id})]
 
     def attempts_at(self, challenge_ids: Iterable[str]) -> list[Attempt]:
         return self._list(Attempt, attempts.c.challenge_id.in_(list(challenge_ids)))

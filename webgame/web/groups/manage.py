@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from flask import Response, request, send_file
+from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
+from werkzeug.wsgi import FileWrapper
 
 from webgame.groups import export, membership
+from webgame.groups.errors import Unavailable
 from webgame.groups.hall import Visit
 from webgame.groups.names import zone_names
 from webgame.web.groups import sharing
@@ -65,10 +67,16 @@ def _download(name: str, mimetype: str, write: Callable[[Visit, IO[str]], None])
     with ExitStack() as unless_sent:
         file = unless_sent.enter_context(SpooledTemporaryFile(_IN_MEMORY))
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        with reading() as visit:
-            write(visit, text)
-        text.detach().seek(0)
+        try:
+            with reading() as visit:
+                write(visit, text)
+            text.detach()
+        except OSError as error:
+            raise Unavailable(f"An export could not be written: {error}") from error
         unless_sent.pop_all()
-    response = send_file(file, mimetype, as_attachment=True, download_name=f"{visit.today}-{name}")
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    headers = {
+        "Content-Length": str(file.tell()),
+        "Content-Disposition": f"attachment; filename={visit.today}-{name}",
+    }
+    file.seek(0)
+    return Response(FileWrapper(file), headers=headers, mimetype=mimetype)
