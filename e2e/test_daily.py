@@ -14,6 +14,7 @@ def test_a_whole_day_is_played_and_its_result_copied(site, new_page, viewport, s
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(f"{site}/daily")
     assert_accessible(page)
+    expect(page.get_by_text("or call No solution")).to_be_visible()
     page.get_by_role("link", name="Play 23").click()
     marks = []
     for game in ("23", "lockpick", "combat", "mutantor"):
