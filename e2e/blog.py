@@ -19,10 +19,10 @@ class Blog(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Reader)
         self.pages = []
 
-    def publish(self, html, scheme="http", port=None):
+    def publish(self, html):
         """A whole page, or else the body of a post that notes each message in `heard`."""
         self.pages.append(html if html.startswith("<!doctype") else _POST.format(html))
-        return f"{scheme}://blog.test:{port or self.server_port}/{len(self.pages) - 1}"
+        return f"http://blog.test:{self.server_port}/{len(self.pages) - 1}"
 
 
 class _Reader(BaseHTTPRequestHandler):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from e2e.blog import LOOPBACK_NAMES, blogging
 from e2e.browser import DESKTOP, assert_accessible, launch_options, play_out, take, tap
+from tests.hosting.manual import Host, program
 from tests.server import ROOT, serving
 
 GAMES = ["23", "lockpick", "combat", "mutantor"]
@@ -105,6 +106,13 @@ def all_games(server, more=""):
 def test_every_game_plays_in_a_cross_site_frame_over_plain_http(page, blog, dice, more):
     play_all_games(page, blog.publish(all_games(dice, more)))
     assert not frames(page)[0].evaluate("isSecureContext")
+
+
+def test_every_game_plays_behind_an_https_proxy(new_page, blog, tmp_path):
+    program("nginx")
+    host = Host(tmp_path)
+    with host.service(), host.nginx():
+        play_all_games(new_page(ignore_https_errors=True), blog.publish(all_games(host.url)))
 
 
 def test_every_game_plays_with_scripts_off(new_page, blog, dice):

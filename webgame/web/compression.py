@@ -36,7 +36,7 @@ def _compress(response: Response) -> Response:
     headers = response.headers
     if (
         "Content-Encoding" in headers
-        or response.is_streamed
+        or not response.is_sequence
         or not is_text(headers.get("Content-Type", ""))
     ):
         return response
