@@ -51,10 +51,8 @@ HEAVIEST = {
         {"weapon": [*(f"{pool} 1x" for pool in POOLS[:3]), "RRRBBB"], **TEN},
     ),
 }
-LARGEST_MAP = {
-    "weapons": [f"{i}: {pool}" for i in range(3) for pool in POOLS][:12],
-    "opponents": ["B1 R1 B2 R2 B3 R3 B4 R4 B5 R6"],
-}
+# For these, the heat map is of that one fight, as many times over as is admitted.
+MAPS = {"one weapon, ten targets": (4, 3), "one weapon, two piles": (20, 10)}
 
 
 def timed(job):
@@ -132,7 +130,11 @@ def heaviest():
         game = GAMES[game_id]
         options = game.options.read(given)
         assert game_id != "combat" or work(options) <= MAX_WORK
-        inputs = LARGEST_MAP if name == "one weapon, ten targets" else {}
+        inputs = {}
+        if name in MAPS:
+            rows, columns = MAPS[name]
+            inputs["weapons"] = [f"{i}: {given['weapon']}" for i in range(rows)]
+            inputs["opponents"] = [f"{i}: {given['opponent']}" for i in range(columns)]
         jobs = dict(questions(game, options, span="all", roll="13 17 18 19 20", **inputs))
         seconds, question = max((cold(job)[0], question) for question, job in jobs.items())
         yield line(f"{name}: {question}", f"{seconds:.2f} s", "3 s", seconds <= 3)

@@ -110,7 +110,10 @@ def test_any_one_weapon_is_admitted_against_any_opponent():
 def test_any_inventory_is_admitted_against_six_targets(consumables):
     widest = ["RRRBBB", "RRRBBB A", "RRRRRB", "RRRRRB A", "RBBBBB", "RBBBBB A"]
     weapons = ARSENAL[:consumables] + widest[: 6 - consumables]
-    admit(setup("combat", weapon=weapons, opponent="B1 R2 B3 R4 B5 R6")[1])
+    game, options = setup("combat", weapon=weapons, opponent="B1 R2 B3 R4 B5 R6")
+    admit(options)
+    for study in registry.analysis_of(game).studies:
+        study.admit(options, study.inputs.read({}))
 
 
 def test_a_fight_past_the_bound_is_refused_and_has_no_solver():

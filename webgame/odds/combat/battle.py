@@ -14,7 +14,7 @@ from webgame.rules.combat.fight import FISTS, Fight, FightOptions
 from webgame.rules.combat.notation import Weapon, damage_of
 
 MAX_WORK = 2_000_000
-_WORK_PER_ROLL = 2_000
+_WORK_PER_TARGET = 350
 
 Pack = tuple[Weapon, ...]
 """The weapons still carried. They tell what ammo is left, as only consumables have used any."""
@@ -97,7 +97,7 @@ def work(options: FightOptions) -> int:
     offers = prod((count + 1) * (count + 2) // 2 for count in counts)
     consumables = sum(weapon.consumable for weapon in options.weapon)
     rolls: int = len(_wielded({*options.weapon, FISTS})) + consumables * 2**consumables // 2
-    return rolls * (offers + _WORK_PER_ROLL)
+    return rolls * (offers + _WORK_PER_TARGET * sum(counts))
 
 
 def admit(options: FightOptions) -> None:
