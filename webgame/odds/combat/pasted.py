@@ -9,6 +9,7 @@ from webgame.rules.words import folded
 T = TypeVar("T")
 
 _BULLET = re.compile(r"^[\s\ufeff]*(?:(?:[-*+•·–—]|\d{1,2}[.)])\s+)+")
+_CELL_EDGE = re.compile(r'\||(?<![^,;\t\ufeff])"|"(?![^,;\t])')
 _HEADING = re.compile(
     r"(?:[\s,;:#=-]|names?|weapons?|dice|pool|tags?|ammo|opponents?|enem(?:y|ies)|targets?|sep)*"
 )
@@ -18,7 +19,7 @@ def pasted(read: Callable[[str], T]) -> Callable[[str], list[T]]:
     """Reads a line without its bullet, quotes or table rules. A heading holds no entry."""
 
     def read_line(line: str) -> list[T]:
-        bare = _BULLET.sub("", re.sub(r'[|"]', " ", line))
+        bare = _BULLET.sub("", _CELL_EDGE.sub(" ", line))
         return [] if _HEADING.fullmatch(folded(bare)) else [read(bare)]
 
     return read_line
