@@ -78,6 +78,14 @@ def test_tuning_by_keyboard_leads_to_a_game(site, new_page, scripts):
     expect(page).to_have_url(f"{site}/play/mutantor?target=22")
 
 
+@pytest.mark.parametrize("scripts", [True, False])
+def test_tune_with_nothing_typed_takes_the_chance_that_it_shows(site, new_page, scripts):
+    page = new_page(java_script_enabled=scripts)
+    page.goto(f"{site}/odds/lockpick")
+    page.get_by_role("button", name="Tune").click()
+    expect(page.get_by_text("These come nearest to 70%")).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(("viewport", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
 @pytest.mark.parametrize(
     "path", ["?", "/23?", "/lockpick?", "/combat?opponents=B1+R2&", "/mutantor?rolls=1&"]

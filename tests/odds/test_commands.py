@@ -48,6 +48,12 @@ def test_options_that_no_roll_can_satisfy_have_odds_of_0():
     assert (result.exit_code, "0%, exactly 0" in result.stdout) == (0, True)
 
 
+def test_tune_names_the_figure_that_it_tunes_and_shows_it_first():
+    printed = run("tune", "combat", "--chance", "70%").stdout
+    assert "Tuning unharmed" in printed
+    assert "opponent  unharmed  success" in printed
+
+
 def test_tune_prints_its_matches_nearest_first():
     tuned = json.loads(run("tune", "lockpick", "--chance", "0.7", "--json").stdout)
     assert [match["options"]["tolerance"] for match in tuned["matches"]] == [58, 59, 57, 56, 55]
@@ -63,6 +69,7 @@ def test_tune_prints_its_matches_nearest_first():
         ("odds lockpick --tolerence 5", "--tolerance"),
         ("odds lockpick --tolerance 2001", "from 0 to 2000"),
         ("odds combat --opponent B1R1B2R2B3R3B4R4B5R6" + " --weapon RR,1x" * 6, "too large"),
+        ("odds combat --opponent B1 B2 R3", "Put quotes"),
         ("tune 23", "--chance"),
         ("tune 23 --chance 1", "ambiguous"),
     ],

@@ -13,6 +13,7 @@ from webgame.odds import tuning
 from webgame.odds.registry import ANALYSES, analysis_of, dial_of
 from webgame.odds.report import figures_json, tuning_json
 from webgame.odds.study import Chart
+from webgame.rules.errors import quoted
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.registry import find_game
@@ -35,10 +36,22 @@ class _PerGame(click.Group):
         return self._command_for(find_game(cmd_name))
 
 
+class _GameCommand(click.Command):
+    allow_extra_args = True  # So that the refusal can say what probably went wrong.
+
+    def invoke(self, ctx: click.Context) -> object:
+        if ctx.args:
+            ctx.fail(
+                f"No flag goes with {quoted(' '.join(ctx.args))}. "
+                'Put quotes around a value that has spaces, as in "B1 B2 R3".'
+            )
+        return super().invoke(ctx)
+
+
 def _odds_command(game: Game) -> click.Command:
     """Print a game's exact odds under best play."""
 
-    @click.command(game.id, help=f"The odds of {game.name}.")
+    @click.command(game.id, cls=_GameCommand, help=f"The odds of {game.name}.")
     @option_flags(game.options)
     @_json_flag
     def command(as_json: bool, **flags: tuple[str, ...]) -> None:
@@ -65,7 +78,7 @@ def _tune_command(game: Game) -> click.Command:
     """List the settings that come nearest to a chance."""
     dial, analysis = dial_of(game), analysis_of(game)
 
-    @click.command(game.id, help=f"Tune the {dial.option} of {game.name}.")
+    @click.command(game.id, cls=_GameCommand, help=f"Tune the {dial.option} of {game.name}.")
     @click.option("--chance", required=True, help="The chance wanted, such as 70%, 70 or 0.7.")
     @option_flags(game.options)
     @_json_flag
@@ -76,15 +89,17 @@ def _tune_command(game: Game) -> click.Command:
             click.echo(json.dumps(tuning_json(game, tuned)))
             return
         _echo_setup(game, options, leave_out=dial.option)
+        click.echo(f"Tuning {dial.figure}: {analysis.measures[dial.figure].label.lower()}.")
         click.echo(textwrap.fill(tuned.verdict, _WIDTH) + "\n")
+        names = sorted(analysis.measures, key=lambda name: name != dial.figure)
         rows = [
             [
                 str(match.options.plain[dial.option]),
-                *(analysis.measures[name].text(value) for name, value in match.figures.items()),
+                *(analysis.measures[name].text(match.figures[name]) for name in names),
             ]
             for match in tuned.matches
         ]
-        click.echo("\n".join(_aligned([[dial.option, *tuned.matches[0].figures], *rows])))
+        click.echo("\n".join(_aligned([[dial.option, *names], *rows])))
 
     return command
 

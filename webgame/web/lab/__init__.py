@@ -9,7 +9,7 @@ from webgame.odds.study import Chart
 from webgame.rules.registry import find_game
 from webgame.web.current import is_htmx, oracle
 from webgame.web.lab import drawing
-from webgame.web.lab.inquiry import Inquiry
+from webgame.web.lab.inquiry import USUAL_CHANCE, Inquiry
 from webgame.web.query import APPLY, given_options
 
 blueprint = Blueprint("lab", __name__)
@@ -23,13 +23,16 @@ def index() -> str:
 @blueprint.get("/odds/<game_id>")
 def game(game_id: str) -> BaseResponse:
     """htmx gets the whole page too, and takes from it the parts that answer."""
-    inquiry = Inquiry(find_game(game_id), given_options(request.args))
-    if APPLY in request.args and inquiry.understood and not is_htmx():
+    button = request.args.get(APPLY)
+    inquiry = Inquiry(find_game(game_id), given_options(request.args), tuning=button == "tuning")
+    if button is not None and inquiry.understood and not is_htmx():
         # A card's own button leads back to that card, as a browser keeps the form's fragment.
         # Enter presses the first button, whatever field it is typed in.
-        tuning = inquiry.wanted and not request.args[APPLY]
+        tuning = inquiry.wanted and not button
         return redirect(inquiry.url() + ("#tuning" if tuning else ""))
-    page = render_template("lab/game.html", lab=inquiry, analyses=ANALYSES, draw=drawing)
+    page = render_template(
+        "lab/game.html", lab=inquiry, analyses=ANALYSES, draw=drawing, usual_chance=USUAL_CHANCE
+    )
     response = Response(page, headers={"Vary": "HX-Request"})
     if not is_htmx():
         response.status_code = 200 if inquiry.understood and inquiry.figures.value else 400

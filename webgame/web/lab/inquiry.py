@@ -21,6 +21,7 @@ from webgame.web.forms import Field, fields_as_typed, fields_of
 T = TypeVar("T")
 
 CHANCE = "chance"
+USUAL_CHANCE = "70%"
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,13 @@ def attempt(get: Callable[[], T]) -> Attempt[T]:
 
 
 class Inquiry:
-    def __init__(self, game: Game, given: Mapping[str, list[str]]) -> None:
+    def __init__(self, game: Game, given: Mapping[str, list[str]], tuning: bool = False) -> None:
         self.game, self.analysis, self._given = game, analysis_of(game), given
         rest = dict(given)
-        self.wanted = " ".join(rest.pop(CHANCE, [])).strip() if self.analysis.dial else ""
-        """The chance to tune for, as it was typed."""
+        self.wanted = ""
+        """The chance to tune for, as it was typed. Pressing Tune with none means the usual."""
+        if self.analysis.dial:
+            self.wanted = " ".join(rest.pop(CHANCE, [])).strip() or USUAL_CHANCE * tuning
         self._goal = attempt(lambda: read_chance(self.wanted) if self.wanted else None)
         self._inputs: dict[str, Attempt[Options]] = {}
         for study in self.analysis.studies:
