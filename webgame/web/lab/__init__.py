@@ -48,7 +48,7 @@ def csv(game_id: str, study_id: str) -> Response:
     chart = study and inquiry.answer(study).required()
     if not isinstance(chart, Chart):
         abort(404, "There is no such chart.")
-    name = {"Content-Disposition": f'attachment; filename="{game_id}-{study_id}.csv"'}
+    name = {"Content-Disposition": f'attachment; filename="{inquiry.game.id}-{study_id}.csv"'}
     return Response(chart_csv(chart), mimetype="text/csv", headers=name)
 
 
