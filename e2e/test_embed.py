@@ -255,9 +255,11 @@ def test_an_embed_follows_its_theme_and_is_accessible(page, site, theme):
 def test_the_builder_follows_its_settings_and_copies_without_a_clipboard_api(new_page, dice):
     page = new_page(viewport=DESKTOP)
     page.goto(f"{dice}/embed")
-    page.get_by_role("link", name="Columns").click()
+    page.get_by_label("Title").fill("The")
+    page.get_by_role("button", name="Columns").click()
     page.get_by_label("Tolerance").fill("10")
-    page.get_by_label("Title").fill("The safe")
+    page.get_by_label("Title").press("End")
+    page.keyboard.type(" safe")
     expect(page.frame_locator("iframe").locator("h2")).to_have_text("The safe")
     expect(page.locator(".odds")).to_contain_text("47.8%")
     expect(page.get_by_label("Title")).to_be_focused()

@@ -130,6 +130,15 @@ def test_a_slow_double_click_makes_one_move(site, page):
     assert stamp(page).endswith(".1")
 
 
+def test_a_second_tap_where_roll_was_makes_no_final_move(site, page):
+    page.goto(f"{site}/play/23")
+    roll = page.locator("[value=roll]").bounding_box()
+    tap(page, "roll")
+    for final in page.locator("[value=hint], [value=giveup]").all():
+        box = final.bounding_box()
+        assert box["y"] + box["height"] <= roll["y"]
+
+
 def test_reload_back_and_a_second_tab_leave_the_game_where_it_was(site, page):
     page.goto(f"{site}/play/lockpick")
     tap(page, "roll")
@@ -205,7 +214,7 @@ def test_the_coach_advises_and_the_review_can_be_stepped_through(site, new_page,
     stranger.get_by_role("link", name="Start", exact=True).first.click()
     expect(stranger.locator(".prompt")).to_have_text("No move yet.")
     stranger.get_by_role("link", name="Next").click()
-    expect(stranger.locator(".prompt")).to_have_text("Roll 4 and 4.")
+    expect(stranger.locator(".prompt")).to_have_text("Rolled 4 and 4.")
     stranger.keyboard.press("Enter")
-    expect(stranger.locator(".prompt")).to_have_text("Put the 4 in the top hundreds.")
+    expect(stranger.locator(".prompt")).to_have_text("Last move: put the 4 in the top hundreds.")
     assert_accessible(stranger)

@@ -66,6 +66,10 @@
     if (target.dataset.clears && target.value) document.getElementById(target.dataset.clears).value = "";
   }, true);
 
+  if (!navigator.cookieEnabled && document.querySelector("body:not(.embedded) [name=stamp]")) {
+    show("alert", "Your browser blocks this site's cookie, so it cannot keep your game. Allow cookies here.");
+  }
+
   // Back may bring a page out of memory, with a game that has since moved on.
   addEventListener("pageshow", (event) => {
     if (event.persisted && !document.body.matches(".embedded") && document.querySelector("[data-game]")) location.reload();

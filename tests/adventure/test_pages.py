@@ -137,7 +137,8 @@ def test_a_visit_writes_no_session_and_finds_the_run_where_it_was(client, mill):
 def test_a_browser_that_keeps_no_cookie_is_offered_the_embed(app, mill, htmx):
     view = begun(app.test_client(use_cookies=False), htmx=htmx)
     view = choose(view, "Shoot") if htmx else view
-    assert view.soup.select_one(".notice a")["href"] == EMBED
+    assert view.soup.select_one("main a[href^='/embed/']")["href"] == EMBED
+    assert "did not keep this site's cookie" in view.text
 
 
 @everywhere
@@ -306,3 +307,14 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
     sizes.append(len(view.response.headers["Set-Cookie"].partition(";")[0]))
     assert Save.read(saved(view).data)
     assert 2000 < max(sizes) < 3000
+
+
+def test_a_horror_that_would_kill_is_shown_before_and_after_the_trial(client, mill, monkeypatch):
+    trial = 'challenge = { game = "mutantor", rolls = 1, target = 1 }\nhorror = { hp = -9 }'
+    mill.write_text(edited(CELLAR, ('challenge = { game = "lockpick", tolerance = 50 }', trial)))
+    view = begun(client, character="thief")
+    assert "Each HORROR death" in view.words(".choice")
+    monkeypatch.setattr("webgame.rules.mutantor.Trial.deal", lambda *_: (1, 1, 5))
+    won = choose(view, "Pick").press("roll")
+    assert (won.outcome, won.words(".life b")) == ("won", "0 / 6 hit points")
+    assert "has killed you" in won.text

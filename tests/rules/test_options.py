@@ -95,6 +95,8 @@ def test_a_value_reads_as_people_give_it(game, name, given, means):
         ("lockpick", {"tolerance": {"a": 1}}, "text or a number"),
         ("lockpick", {"operation": "times"}, "subtract or add"),
         ("mutantor", {"mutations": "1,3"}, "from 2 to 6"),
+        ("combat", {"weapon": "sword"}, "Did you mean “Sword: RB”"),
+        ("combat", {"opponent": "GANG"}, "Did you mean “Gang: B1 B2 R3”"),
         ("combat", {"weapon": ["R"] * 7}, "limit is 6"),
         ("combat", {"ammo": ".45 x21"}, "limit is 20"),
         ("combat", {"weapon": "R" * 2001}, "limit is 2000"),
@@ -103,6 +105,13 @@ def test_a_value_reads_as_people_give_it(game, name, given, means):
 def test_a_bad_option_names_the_cause(game, given, why):
     with pytest.raises(BadOption, match=why):
         read(game, **given)
+
+
+@pytest.mark.parametrize(
+    ("typed", "game"), [("Columns", "lockpick"), ("MUTANTOR!", "mutantor"), (23, "23")]
+)
+def test_a_game_is_found_by_the_name_that_the_site_shows(typed, game):
+    assert find_game(typed).id == game
 
 
 def test_an_unknown_game_suggests_the_nearest():

@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -37,7 +38,8 @@ def test_a_cold_meter_follows_the_panel_and_a_warm_one_comes_with_it(tmp_path):
 def test_the_meter_stands_as_of_the_last_roll(client):
     rolled = View.visit(client, LOCK).press("roll", typed="61")
     assert rolled.words(".meter") != "Chance to open 63%"
-    assert rolled.press("a6").press("d1").words(".meter") == rolled.words(".meter")
+    moved = rolled.press("a6").press("d1")
+    assert moved.words(".meter") == f"At the last roll {rolled.words('.meter b')}"
 
 
 @pytest.mark.usefixtures("warm")
@@ -77,7 +79,8 @@ def test_a_review_splits_luck_from_choices_and_names_the_costliest_move(client):
     assert float(luck) + float(choices) == pytest.approx(-63.3)
     assert float(choices) < 0
     assert " of " in best
-    assert "you chose to put the" in view.text
+    step, move = re.search(r"At step (\d+) you chose to (.*?)\.", view.text).groups()
+    assert view.words(f"#step-{step} span").lower() == move
     assert "Better, by" in view.text
 
 
@@ -91,8 +94,8 @@ def test_a_replay_steps_through_the_game_with_no_way_to_move(client):
     url = replay_url(played("lockpick", "44 a4 d4 61 c6 f1 25 b2"))
     views = [View.visit(client, f"{url}?step={step}") for step in (1, 2, 8)]
     assert [view.words(".prompt")[:20] for view in views] == [
-        "Roll 4 and 4.",
-        "Put the 4 in the top",
+        "Rolled 4 and 4.",
+        "Last move: put the 4",
         "426 − 451 = −25. The",
     ]
     assert not any(view.moves for view in views)

@@ -81,6 +81,10 @@ def test_with_any_option_the_others_take_their_defaults(client):
     assert view.words(".presets [aria-current] b") == "Pure strain"
 
 
+def test_a_games_name_leads_to_its_address(client):
+    assert client.get("/play/Columns?tolerance=10").location == "/play/lockpick?tolerance=10"
+
+
 def test_no_game_uses_the_name_of_a_page_parameter():
     assert not {name for game in GAMES.values() for name in game.options.declared()} & {
         *PAGE_PARAMETERS,

@@ -12,6 +12,7 @@ from webgame.rules.errors import IllegalMove
 from webgame.rules.game import Result
 from webgame.rules.record import Record
 from webgame.rules.seat import House, Seat
+from webgame.rules.sheet import Sheet
 from webgame.rules.words import listed
 
 SCOPE = "adventure"
@@ -135,6 +136,12 @@ class Narrator:
             raise IllegalMove("Finish the challenge first.")
         return self.settle(run, run.seat.record.result, review)
 
+    def toll(self, run: Run, result: Result) -> Sheet:
+        """The sheet as the challenge itself leaves it, before the story's reward or price."""
+        choice, after = self.attempt(run), replace(run, sheet=run.sheet.after(result))
+        calls = _calls(choice, result) if choice else []
+        return _befall(after, calls).sheet if calls else after.sheet
+
     def settle(self, run: Run, result: Result, review: Tally | None = None) -> Run:
         """What follows from the challenge in hand, given its result."""
         choice = self.attempt(run)
@@ -142,14 +149,9 @@ class Narrator:
             raise IllegalMove("There is no challenge to finish.")
         won, game = result.outcome == "won", choice.challenge.game.id
         tally = run.tallies.get(game, Tally()) + Tally(played=1, won=won) + (review or Tally())
-        calls = [
-            outcome
-            for name, outcome in choice.calls.items()
-            for _ in range(result.detail.get(CALLS[name], 0))
-        ]
         outcome = choice.win if won else choice.lose
         after = replace(run, sheet=run.sheet.after(result), choice="", seat=None, last_game=game)
-        after = _befall(after, [*calls, outcome])
+        after = _befall(after, [*_calls(choice, result), outcome])
         news = after.news and replace(after.news, before=run.sheet, won=won)
         return self._arrive(
             replace(after, news=news, tallies={**run.tallies, game: tally}), outcome.go
@@ -198,6 +200,14 @@ class Narrator:
         fresh = [scene for scene in scenes if scene not in run.trail] or scenes
         varied = [s for s in fresh if run.last_game not in self.adventure.scenes[s].games] or fresh
         return varied[keyed_source(self.dice_key, SCOPE, run.seed, run.scenes)(len(varied))]
+
+
+def _calls(choice: Choice, result: Result) -> list[Outcome]:
+    """The outcome of each HORROR and the like that a trial brought."""
+    counts = (
+        (outcome, result.detail.get(CALLS[name], 0)) for name, outcome in choice.calls.items()
+    )
+    return [outcome for outcome, count in counts for _ in range(count)]
 
 
 def _befall(run: Run, outcomes: Sequence[Outcome]) -> Run:

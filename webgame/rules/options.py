@@ -128,7 +128,7 @@ class Notation(Option):
     widget = "notation"
 
     def read(self, texts: list[str]) -> Any:
-        return self.parse(_only(texts))
+        return _parsed(self.parse, _only(texts), self.catalogue)
 
     def reading(self, value: Any) -> list[str]:
         return [self.describe(value)]
@@ -149,7 +149,10 @@ class Many(Option):
     def read(self, texts: list[str]) -> tuple[Any, ...]:
         lines = [line for text in texts for line in text.splitlines()]
         entries = [
-            e for line in lines if folded(line) not in ("", "none") for e in self.parse(line)
+            e
+            for line in lines
+            if folded(line) not in ("", "none")
+            for e in _parsed(self.parse, line, self.catalogue)
         ]
         if len(entries) > self.most:
             raise BadOption(f"The limit is {self.most}, and there are {len(entries)}.")
@@ -160,6 +163,15 @@ class Many(Option):
 
     def reading(self, value: tuple[Any, ...]) -> list[str]:
         return [self.describe(entry) for entry in value] if self.describe else []
+
+
+def _parsed(parse: Callable[[str], Any], text: str, catalogue: tuple[str, ...]) -> Any:
+    """A bare name is only suggested. If it were taken, a catalogue could never change."""
+    try:
+        return parse(text)
+    except InputError as error:
+        named = [entry for entry in catalogue if folded(entry).startswith(f"{folded(text)}:")]
+        raise BadOption(f"{error} Did you mean “{named[0]}”?" if named else str(error)) from None
 
 
 def declare(option: Option) -> Any:

@@ -15,7 +15,15 @@ def register(game: Game) -> None:
 
 
 def find_game(game_id: object) -> Game:
+    """By its id or its name, in any letter case."""
     name = str(game_id)
-    if name not in GAMES:
-        raise UnknownGame(f"There is no game {quoted(name)}. {suggestion(name, GAMES)}")
-    return GAMES[name]
+    if name in GAMES:
+        return GAMES[name]
+    for game in GAMES.values():
+        if _bare(name[:100]) in (game.id, _bare(game.name)):
+            return game
+    raise UnknownGame(f"There is no game {quoted(name)}. {suggestion(name, GAMES)}")
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -11,6 +11,7 @@ from webgame.web import (
     assets,
     coach,
     compression,
+    cookieless,
     daily,
     embedding,
     errors,
@@ -41,7 +42,7 @@ def build_app(settings: Settings) -> Flask:
     app.session_interface = SignedSessions(settings)
 
     assets.install(app, root / "static")
-    for part in (compression, templating, errors, guards, rates, proxy):
+    for part in (compression, templating, errors, guards, rates, cookieless, proxy):
         part.install(app)
     for area in (home, play, coach, replay, embedding, lab, adventures, daily, groups):
         app.register_blueprint(area.blueprint)

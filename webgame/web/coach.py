@@ -20,6 +20,8 @@ class Meter(NamedTuple):
     reading: Fraction
     share: float
     """How full its bar is."""
+    past: bool
+    """Whether a move has been made since the roll that it stands for."""
     cold: bool = False
 
 
@@ -50,11 +52,12 @@ def meter(token: str) -> str:
 
 def _read(solver: Solver, record: Record) -> Meter:
     """As of the last roll. If it followed each move, undo would turn it into advice."""
-    while record.previous and not record.just_rolled:
-        record = record.previous
-    reading = solver.reading(record.state)
-    if solver.measure.is_chance:
-        return Meter(solver.measure, reading, float(reading))
-    # With no natural top to the scale, the start of the game stands in the middle.
-    start = solver.reading(next(record.history()).state)
-    return Meter(solver.measure, reading, float(reading / (reading + start)) if reading else 0)
+    rolled = record
+    while rolled.previous and not rolled.just_rolled:
+        rolled = rolled.previous
+    reading = solver.reading(rolled.state)
+    share = float(reading)
+    if not solver.measure.is_chance:
+        # With no natural top to the scale, an ordinary start stands in the middle.
+        share /= share + max(float(solver.reading(next(record.history()).state)), 2)
+    return Meter(solver.measure, reading, share, past=rolled is not record and rolled.rolls > 0)

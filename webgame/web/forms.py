@@ -49,6 +49,13 @@ def reading_of(option: Option, texts: list[str]) -> list[str]:
     return option.reading(option.read(texts)) if "".join(texts).strip() else []
 
 
+def pointed(error: InputError, fields: Iterable[Field], labels: Mapping[str, str] = {}) -> str:
+    """An error names its option as links and files do. Beside a form, it needs the label too."""
+    known = {field.name: field.option.label for field in fields} | dict(labels)
+    label = known.get(str(error).partition(":")[0])
+    return f"Check “{label}”. {error}" if label else str(error)
+
+
 def fields_of(options: Options, leave_out: Iterable[str] = ()) -> list[Field]:
     """A default that follows from other options is left blank, so that it goes on following."""
     texts = {

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from flask import Response, current_app, redirect, request
+from flask import Response, current_app, request
 from markupsafe import Markup
 from werkzeug.wrappers import Response as BaseResponse
 
@@ -17,6 +17,7 @@ from webgame.rules.game import HINT
 from webgame.rules.record import Record
 from webgame.rules.seat import MAX_TAP, ROLL, House, Seat
 from webgame.web.coach import ColdMeter, Meter, meter_for
+from webgame.web.cookieless import see_other
 from webgame.web.current import is_embedded, is_htmx, oracle
 from webgame.web.markup import move_attributes
 from webgame.web.sessions import session_field
@@ -95,7 +96,7 @@ class Panel:
         if is_htmx():
             return Response(self.render(), self.status)
         if self.before and not self.embedded:
-            return redirect(self.url, 303)
+            return see_other(self.url)
         return Response(page(), self.status)
 
     def render(self) -> Markup:

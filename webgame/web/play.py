@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from urllib.parse import urlencode
 
 from flask import Blueprint, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -13,6 +12,7 @@ from webgame.rules.options import Options
 from webgame.rules.record import Record
 from webgame.rules.registry import find_game
 from webgame.rules.seat import House, Seat
+from webgame.web.cookieless import UNREADABLE, fresh_start
 from webgame.web.current import is_embedded, is_htmx, settings
 from webgame.web.forms import fields_as_typed
 from webgame.web.panel import Panel
@@ -24,20 +24,12 @@ blueprint = Blueprint("play", __name__)
 keep_sessions("play", depth=2)
 keep_sessions("embed", depth=2)
 
-UNREADABLE = "Your saved game could not be read, so this is a fresh start."
-NO_COOKIES = (
-    "Your browser did not keep this site's cookie, which holds your game. "
-    "Allow cookies here, or play without them."
-)
-
 
 @blueprint.route("/play/<game_id>", methods=["GET", "POST"])
 @blueprint.route("/embed/<game_id>", methods=["GET", "POST"], endpoint="embed")
 def game(game_id: str) -> BaseResponse:
     game, posted = find_game(game_id), request.method == "POST"
     area = "embed" if is_embedded() else "play"
-    if area == "play" and request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame"):
-        return redirect(_with_query(f"/embed/{game.id}"))
     try:
         asked, page = read_query(game, request.query_string)
     except BadOption as error:
@@ -48,7 +40,8 @@ def game(game_id: str) -> BaseResponse:
     solo = saved or Solo.begin(game, wanted)
     if solo.origin != wanted and not solo.in_progress:
         solo = solo.switched_to(wanted)
-    if not posted and (APPLY in request.args or (not asked and solo.origin != wanted)):
+    respelled = game.id != game_id or APPLY in request.args
+    if not posted and (respelled or (not asked and solo.origin != wanted)):
         return redirect(game_url(area, game, asked or solo.origin, page))
 
     panel = Panel(
@@ -60,12 +53,10 @@ def game(game_id: str) -> BaseResponse:
         coach=page.coach,
     )
     if not saved:
-        _explain_fresh_start(panel)
+        panel.notice, panel.status = (UNREADABLE, 200) if current_session() else fresh_start()
     if posted:
         solo = _act(panel, solo, wanted, page)
         panel.url = game_url(area, game, solo.origin, page)
-        if panel.before and not saved and area == "play" and not is_htmx():
-            return redirect(_with_query(f"/play/{game.id}/kept"), 303)
 
     panel.extra.update(solo=solo, page=page, sequels=_sequels(solo, page))
     offer = wanted if solo.origin != wanted and not is_htmx() else None
@@ -81,19 +72,6 @@ def game(game_id: str) -> BaseResponse:
             offer=offer,
         )
     )
-
-
-@blueprint.get("/play/<game_id>/kept")
-def kept(game_id: str) -> BaseResponse:
-    """Follows a first move with scripts off, as only a second request shows if cookies work."""
-    game = find_game(game_id)
-    if current_session():
-        return redirect(_with_query(f"/play/{game.id}"))
-    without = _with_query(f"/embed/{game.id}")
-    page = render_template(
-        "error.html", message=NO_COOKIES, status=400, way_out=("Play without cookies", without)
-    )
-    return Response(page, 400)
 
 
 def _act(panel: Panel, solo: Solo, wanted: Options, page: Page) -> Solo:
@@ -129,15 +107,6 @@ def _sequels(solo: Solo, page: Page) -> list[Setup]:
     return list(record.game.sequels(record.state, solo.origin))
 
 
-def _explain_fresh_start(panel: Panel) -> None:
-    session = current_session()
-    if session.unreadable or session:
-        panel.notice = UNREADABLE
-    elif not request.form.get("stamp", ".0").endswith(".0"):
-        panel.notice, panel.status = UNREADABLE if is_embedded() else NO_COOKIES, 400
-        panel.extra["cookieless"] = not is_embedded()
-
-
 def _refused_settings(game: Game, error: BadOption) -> Response:
     if is_htmx() or is_embedded():
         raise error
@@ -145,8 +114,3 @@ def _refused_settings(game: Game, error: BadOption) -> Response:
     return Response(
         render_template("play/refused.html", game=game, fields=fields, error=error), 400
     )
-
-
-def _with_query(path: str) -> str:
-    query = urlencode(list(request.args.items(multi=True)), safe=":,")
-    return request.script_root + path + (f"?{query}" if query else "")

@@ -76,6 +76,7 @@ class SignedSessions(SessionInterface):
             )
         except HTTPException:
             token = None  # An oversized form. The guards refuse it, with a proper message.
+        opened.new = not token
         if token:
             data = _read(opened.signer, token)
             dict.update(opened, data or {})

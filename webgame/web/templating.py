@@ -14,8 +14,9 @@ from webgame.rules.twentythree.expression import pretty
 from webgame.rules.words import counted, listed, signed, tallied
 from webgame.web import markup
 from webgame.web.assets import asset_url
+from webgame.web.cookieless import embedded_twin
 from webgame.web.current import absolute, is_embedded
-from webgame.web.forms import fields_of
+from webgame.web.forms import fields_of, pointed
 from webgame.web.links import record_url
 from webgame.web.query import game_url, link_host, query_of
 from webgame.web.sessions import session_field
@@ -36,6 +37,7 @@ def install(app: Flask) -> None:
         absolute=absolute,
         asset=asset_url,
         counted=counted,
+        embedded_twin=embedded_twin,
         fields_of=fields_of,
         game_url=game_url,
         has_solver=has_solver,
@@ -52,6 +54,7 @@ def install(app: Flask) -> None:
         listed=listed,
         measured=measured,
         percent=percent,
+        pointed=pointed,
         pretty=pretty,
         sentence=sentence,
         signed=signed,
@@ -70,11 +73,9 @@ def percent(chance: Fraction | float, places: int = 0) -> str:
 
 
 def measured(reading: Fraction | float, measure: Measure, places: int = 0) -> str:
-    return (
-        percent(reading, places)
-        if measure.is_chance
-        else f"{float(reading):.1f}".removesuffix(".0")
-    )
+    if measure.is_chance:
+        return percent(reading, places)
+    return "<0.1" if 0 < reading < 0.05 else f"{float(reading):.1f}".removesuffix(".0")
 
 
 def sentence(text: str) -> str:

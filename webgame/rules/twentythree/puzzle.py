@@ -174,7 +174,10 @@ class Puzzle(State):
             return f"make {self.working(made)} = {signed(made.value)}"
         if step.startswith("="):
             return f"answer {pretty(judge(step[1:], self.dice, self.options))}"
-        if step.startswith((HINTED, HINT)):
+        if step.startswith(HINTED) and _parts(step):
+            *kept, last = _parts(step)
+            return f"take a hint, and {replace(self, joins=tuple(kept)).describe(last)}"
+        if step in (HINTED, HINT):
             return "take a hint"
         return "give up" if step == GIVE_UP else "call No solution"
 

@@ -8,8 +8,8 @@ from webgame.rules.errors import InputError, quoted
 from webgame.web.adventures.forecasts import await_forecast
 from webgame.web.adventures.keeping import kept_run, shelf, uploaded_save
 from webgame.web.adventures.prose import markdown
-from webgame.web.adventures.stage import Stage, stage_url
-from webgame.web.current import is_embedded, is_htmx
+from webgame.web.adventures.stage import Stage
+from webgame.web.current import is_htmx
 from webgame.web.links import record_from
 from webgame.web.sessions import keep_sessions
 
@@ -34,8 +34,6 @@ def index() -> BaseResponse:
 @blueprint.route("/adventures/<slug>", methods=["GET", "POST"])
 @blueprint.route("/embed/adventures/<slug>", methods=["GET", "POST"], endpoint="embed")
 def play(slug: str) -> BaseResponse:
-    if not is_embedded() and request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame"):
-        return redirect(stage_url(".embed", slug))
     entry = shelf().find(slug)
     if not (entry and entry.adventure):
         run = kept_run(slug)

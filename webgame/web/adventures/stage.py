@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from flask import Response, redirect, render_template, request, session, url_for
+from flask import Response, render_template, request, session, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.adventure.effects import Change, changes, foreseen
@@ -17,6 +18,7 @@ from webgame.rules.errors import IllegalMove, InputError, quoted
 from webgame.rules.sheet import Sheet
 from webgame.web.adventures.keeping import keep, kept_run, uploaded_save
 from webgame.web.adventures.offers import Card, card_for
+from webgame.web.cookieless import NO_COOKIES, embedded_twin, see_other
 from webgame.web.current import is_embedded, is_htmx, oracle, settings
 from webgame.web.panel import Panel
 from webgame.web.query import Page
@@ -25,9 +27,6 @@ from webgame.web.solo import first_seed
 
 STALE = "This run had already moved on. Here is where it stands."
 UNREADABLE = "Your run could not be read. Load a save, or begin again."
-NO_COOKIES = "Your browser did not keep this site's cookie, which holds your run."
-BEGUN = "begun"
-"""Marks the page after a first step with scripts off, as only that shows if cookies work."""
 
 
 class _Challenge(Panel):
@@ -37,26 +36,20 @@ class _Challenge(Panel):
         return False
 
 
-def stage_url(endpoint: str, slug: str, **query: str) -> str:
-    return url_for(endpoint, slug=slug, **Page.read(request.args).brief, **query)  # type: ignore[arg-type]
-
-
 class Stage:
     def __init__(self, slug: str, adventure: Adventure) -> None:
         self.slug, self.adventure = slug, adventure
         self.narrator = Narrator(adventure, settings().dice_key)
-        self.url = stage_url(".embed" if is_embedded() else ".play", slug)
+        kept_parameters: dict[str, Any] = Page.read(request.args).brief
+        self.url = url_for(".embed" if is_embedded() else ".play", slug=slug, **kept_parameters)
         self.seed = first_seed()
         self.status = 200
         self.changed = self.just_ended = False
         kept = kept_run(slug)
         self.run: Run | None
         self.run, self.notice = self.narrator.mend(kept) if kept else (None, "")
-        self.fresh = not current_session()
         if not kept and (current_session().unreadable or session.get("run")):
             self.notice = UNREADABLE
-        elif self.fresh and BEGUN in request.args:
-            self.notice = NO_COOKIES
         self.panel = self._panel()
         self._panel_alone = False
 
@@ -99,21 +92,18 @@ class Stage:
             }
             return Response(render_template("adventures/stage.html", s=self), self.status, headers)
         if not is_embedded() and self.changed and not self.notice:
-            first = {BEGUN: "yes"} if self.fresh else {}
-            return redirect(stage_url(".play", self.slug, **first), 303)
-        if BEGUN in request.args and not self.fresh and request.method == "GET":
-            return redirect(self.url)
+            return see_other(self.url)
         page = render_template("adventures/play.html", s=self, page=Page.read(request.args))
         return Response(page, self.status)
 
     @property
     def cookieless_url(self) -> str:
-        return stage_url(".embed", self.slug) if self.notice == NO_COOKIES else ""
+        return embedded_twin() if self.notice == NO_COOKIES else ""
 
     def sheet_of(self, run: Run) -> Sheet:
         """A finished challenge's wounds show at once, before the player goes on."""
         result = run.seat and run.seat.record.result
-        return run.sheet.after(result) if result else run.sheet
+        return self.narrator.toll(run, result) if result else run.sheet
 
     def named(self, sheet: Sheet) -> Sheet:
         """With its items by name, to be shown."""
@@ -132,7 +122,7 @@ class Stage:
         if "character" in request.form:
             self._keep(self.narrator.begin(request.form["character"], self.seed))
         elif not self.notice:
-            raise IllegalMove(NO_COOKIES if self.fresh and not is_embedded() else STALE)
+            raise IllegalMove(NO_COOKIES if current_session().new and not is_embedded() else STALE)
 
     def _load(self) -> None:
         save = uploaded_save()
@@ -165,5 +155,11 @@ class Stage:
             return None
         house = self.narrator.house(run)
         return _Challenge(
-            run.seat, house, self.url, "adventures/host.html", {"s": self}, coach="meter"
+            run.seat,
+            house,
+            self.url,
+            "adventures/host.html",
+            {"s": self},
+            self.narrator.page(run).title,
+            "meter",
         )

@@ -3,12 +3,13 @@
 from functools import partial
 
 import msgspec
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.rules.registry import find_game
 from webgame.rules.seat import House
-from webgame.web.current import is_htmx, settings
+from webgame.web.cookieless import fresh_start
+from webgame.web.current import settings
 from webgame.web.daily import dates
 from webgame.web.daily.day import SCOPE, Day, Round, date_url
 from webgame.web.daily.diary import Diary
@@ -21,14 +22,6 @@ keep_sessions("daily", depth=1)
 MAX_TOKEN = 2800
 """With its name and attributes, the cookie is then under 3,000 bytes."""
 
-UNREADABLE = "Your saved dailies could not be read, so this is a fresh start."
-NO_COOKIES = (
-    "Your browser did not keep this site's cookie, which holds your daily. "
-    "Allow cookies here, and reload."
-)
-_KEPT = "kept"
-"""Follows a first move with scripts off, as only a second request shows if cookies work."""
-
 
 @blueprint.get("")
 @blueprint.get("/<date>")
@@ -39,7 +32,7 @@ def overview(date: str | None = None) -> str:
         day=day,
         month=dates.Month(day.date, day.today),
         next_in=dates.until_midnight(dates.now()),
-        notice=UNREADABLE if current_session().unreadable else "",
+        notice=fresh_start()[0],
         date_url=date_url,
         spelled=dates.spelled,
     )
@@ -47,22 +40,13 @@ def overview(date: str | None = None) -> str:
 
 @blueprint.route("/<date>/<game_id>", methods=["GET", "POST"])
 def play(date: str, game_id: str) -> BaseResponse:
-    this, session = Round(_open(date), find_game(game_id)), current_session()
-    had_cookie = bool(session)
-    if had_cookie and _KEPT in request.args:
-        return redirect(this.url)
-
+    this = Round(_open(date), find_game(game_id))
     house = House(settings().dice_key, SCOPE, hints=0)
     panel = Panel(this.seat, house, this.url, host="daily/host.html", extra={"round": this})
-    if session.unreadable:
-        panel.notice = UNREADABLE
-    elif not had_cookie and _has_moved():
-        panel.notice, panel.status = NO_COOKIES, 400
+    panel.notice, panel.status = fresh_start()
     if request.method == "POST" and panel.act():
         this.write(panel.seat)
         _save(this.day)
-        if not had_cookie and not is_htmx():
-            return redirect(f"{this.url}?{_KEPT}", 303)
     return panel.reply(
         partial(render_template, "daily/round.html", panel=panel, round=this, spelled=dates.spelled)
     )
@@ -83,7 +67,3 @@ def _save(day: Day) -> None:
         session.update(msgspec.to_builtins(day.diary, str_keys=True))
         if len(session.token()) <= MAX_TOKEN or not day.diary.forget(day.today.toordinal()):
             return
-
-
-def _has_moved() -> bool:
-    return _KEPT in request.args or not request.form.get("stamp", ".0").endswith(".0")

@@ -16,10 +16,13 @@ from webgame.web.query import LENGTHS, Page, given_options
 
 
 def builder() -> Response:
-    game = find_game(request.args.get("game", next(iter(GAMES))))
-    given = given_options(request.args, besides=("game",))
+    """`start` names a game and perhaps a preset, to replace the settings but keep the story."""
+    started, _, preset = request.args.get("start", "").partition(" ")
+    game = find_game(started or request.args.get("game", next(iter(GAMES))))
+    given = {} if started else given_options(request.args, besides=("game", "start"))
+    first = next((setup for setup in game.presets if setup.name == preset), game.presets[0])
     try:
-        options = game.options.read(given) if given else game.presets[0].options
+        options = game.options.read(given) if given else first.options
         options.check_playable()
         snippet = Snippet(game, options, Page.read(request.args))
         shown = {"snippet": snippet, "fields": fields_of(options), "odds": _odds(snippet)}
