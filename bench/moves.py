@@ -12,7 +12,7 @@ from bench.report import line
 from tests.server import serving
 from webgame.rules.registry import GAMES
 
-ROUNDS, SECONDS = 7, 0.7
+ROUNDS, SECONDS = 7, 0.5
 
 
 async def rate(requests):

@@ -137,8 +137,8 @@ def test_a_visit_writes_no_session_and_finds_the_run_where_it_was(client, mill):
 def test_a_browser_that_keeps_no_cookie_is_offered_the_embed(app, mill, htmx):
     view = begun(app.test_client(use_cookies=False), htmx=htmx)
     view = choose(view, "Shoot") if htmx else view
-    assert view.soup.select_one("main a[href^='/embed/']")["href"] == EMBED
-    assert "did not keep this site's cookie" in view.text
+    assert view.soup.select_one(".notice a, .centred a")["href"] == EMBED
+    assert "did not keep this site's cookie" in view.words(".notice, .centred")
 
 
 @everywhere
