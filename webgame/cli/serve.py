@@ -1,5 +1,6 @@
 """`webgame serve`: runs the site."""
 
+import gc
 import io
 import logging
 import os
@@ -59,6 +60,7 @@ def serve(host: str, port: int, data_dir: str | None) -> None:
             max_request_header_size=MAX_HEADERS,
             clear_untrusted_proxy_headers=False,  # The app decides, as on any other server.
         )
+        gc.freeze()  # Nothing made so far will be garbage, so collections need not walk it.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with closing(app.extensions["oracle"]), suppress(KeyboardInterrupt):
             click.echo("\n".join(_welcome(listener, settings)))

@@ -26,6 +26,7 @@ from webgame.web import (
     templating,
 )
 from webgame.web.sessions import SignedSessions
+from webgame.web.tuning import TunedFlask
 
 MAX_BODY = 64 * 1024
 
@@ -35,7 +36,7 @@ def build_app(settings: Settings) -> Flask:
     package = Path(__file__).parents[1]
     root = package if (package / "templates").is_dir() else package.parent
 
-    app = Flask(__name__, template_folder=root / "templates", static_folder=None)
+    app = TunedFlask(__name__, template_folder=root / "templates", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, MAX_FORM_PARTS=200)
     app.url_map.strict_slashes = False
     app.extensions.update(settings=settings, oracle=Oracle())

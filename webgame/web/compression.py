@@ -4,10 +4,13 @@ import gzip
 import zlib
 from functools import lru_cache
 
-from flask import Flask, Response, request
+from flask import Flask, Response
 from werkzeug.http import parse_accept_header
 
+from webgame.web.current import current_request
+
 _WORTH_IT = 500
+_PANEL = 8000
 _TEXT = ("text/", "application/json", "image/svg")
 
 
@@ -16,7 +19,7 @@ def install(app: Flask) -> None:
 
 
 def wants_gzip() -> bool:
-    return _allows_gzip(request.environ.get("HTTP_ACCEPT_ENCODING", "")[:200])
+    return _allows_gzip(current_request().environ.get("HTTP_ACCEPT_ENCODING", "")[:200])
 
 
 def is_text(content_type: str) -> bool:
@@ -33,18 +36,14 @@ def _allows_gzip(accepted: str) -> bool:
 
 
 def _compress(response: Response) -> Response:
-    headers = response.headers
-    if (
-        "Content-Encoding" in headers
-        or not response.is_sequence
-        or not is_text(headers.get("Content-Type", ""))
-    ):
+    headers = dict(response.headers.to_wsgi_list())
+    if "Content-Encoding" in headers or not is_text(headers.get("Content-Type", "")):
         return response
-    headers.add("Vary", "Accept-Encoding")
-    data = response.get_data()
-    if len(data) >= _WORTH_IT and wants_gzip():
-        # A small window and hash table: setting up the default ones costs more than a panel does.
-        deflater = zlib.compressobj(3, wbits=16 + 13, memLevel=5)
+    response.headers.add("Vary", "Accept-Encoding")
+    if response.is_sequence and wants_gzip() and len(data := response.get_data()) >= _WORTH_IT:
+        # For a panel, setting up zlib's usual tables would take longer than compressing it.
+        level, window, memory = (1, 12, 4) if len(data) < _PANEL else (5, 15, 8)
+        deflater = zlib.compressobj(level, wbits=16 + window, memLevel=memory)
         response.set_data(deflater.compress(data) + deflater.flush())
-        headers.add("Content-Encoding", "gzip")
+        response.headers.add("Content-Encoding", "gzip")
     return response

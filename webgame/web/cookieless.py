@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.web.current import EMBED_PREFIX, is_embedded
+from webgame.web.current import EMBED_PREFIX, current_request, is_embedded
 from webgame.web.sessions import current_session
 
 UNREADABLE = "Your saved game could not be read, so this is a fresh start."
@@ -46,7 +46,7 @@ def embedded_twin() -> str:
 
 
 def _divert() -> BaseResponse | None:
-    if request.method != "GET":
+    if current_request().method != "GET":
         return None
     if request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame") and (
         twin := embedded_twin()

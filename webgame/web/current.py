@@ -1,32 +1,37 @@
 """What the running app and the present request are."""
 
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from flask import current_app, request
+from flask import Flask, Request, current_app, request
 
 from webgame.odds.worker import Oracle
 from webgame.settings import Settings
 
 EMBED_PREFIX = "/embed/"
 
+# Each use of Flask's proxies is slow, so the code on a move's path takes the objects themselves.
+current_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
+running_app: Callable[[], Flask] = current_app._get_current_object  # type: ignore[attr-defined]
+
 
 def settings() -> Settings:
-    found: Settings = current_app.extensions["settings"]
+    found: Settings = running_app().extensions["settings"]
     return found
 
 
 def oracle() -> Oracle:
-    found: Oracle = current_app.extensions["oracle"]
+    found: Oracle = running_app().extensions["oracle"]
     return found
 
 
 def is_htmx() -> bool:
-    return request.environ.get("HTTP_HX_REQUEST") == "true"
+    return current_request().environ.get("HTTP_HX_REQUEST") == "true"
 
 
 def is_embedded() -> bool:
     """Whether this page is for an iframe. `/embed` itself is the builder, an ordinary page."""
-    path = request.path
+    path = current_request().path
     return path.startswith(EMBED_PREFIX) and path != EMBED_PREFIX
 
 

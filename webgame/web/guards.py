@@ -1,8 +1,8 @@
 """What every request must pass, and the headers that every reply carries."""
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Request, Response, abort
 
-from webgame.web.current import EMBED_PREFIX, is_embedded, is_own_host, settings
+from webgame.web.current import EMBED_PREFIX, current_request, is_embedded, is_own_host, settings
 
 MAX_QUERY = 8000
 
@@ -37,17 +37,18 @@ def install(app: Flask) -> None:
 
 
 def _check_request() -> None:
+    request = current_request()
     if len(request.query_string) > MAX_QUERY:
         abort(414, f"That address is too long: the limit is {MAX_QUERY:,} characters.")
     if request.method != "POST":
         return
     if (request.content_length or 0) > (limit := request.max_content_length or 0):
         abort(413, f"That is too much to send: the limit is {limit // 1024} KB.")
-    if not is_embedded() and _is_cross_site():
+    if not is_embedded() and _is_cross_site(request):
         abort(403, "That request came from another site, so nothing was changed.")
 
 
-def _is_cross_site() -> bool:
+def _is_cross_site(request: Request) -> bool:
     """Browsers send Sec-Fetch-Site over HTTPS, and Origin always. Other clients send neither."""
     if site := request.environ.get("HTTP_SEC_FETCH_SITE"):
         return site not in ("same-origin", "none")
@@ -57,15 +58,17 @@ def _is_cross_site() -> bool:
 
 def _add_headers(response: Response) -> Response:
     headers = response.headers
-    headers.extend(_ALWAYS)
+    added = [*_ALWAYS]
     if is_embedded():
         allowed = " ".join(settings().embedders)
         framing = f"; frame-ancestors 'self' {allowed}" if allowed else ""
-        headers.add("Content-Security-Policy", _POLICY + framing)
+        added.append(("Content-Security-Policy", _POLICY + framing))
     else:
-        headers.extend(_UNFRAMED)
-    if request.path.startswith(_COOKIELESS):
-        headers.extend(_ANY_ORIGIN)
+        added += _UNFRAMED
+    if current_request().path.startswith(_COOKIELESS):
+        added += _ANY_ORIGIN
     if "Cache-Control" not in headers:
-        headers.add("Cache-Control", "no-store")  # Back must show the game as it is now.
+        added.append(("Cache-Control", "no-store"))  # Back must show the game as it is now.
+    for name, value in added:
+        headers.add(name, value)
     return response

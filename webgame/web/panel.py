@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from flask import Response, current_app, request
+from flask import Response
 from markupsafe import Markup
 from werkzeug.wrappers import Response as BaseResponse
 
@@ -18,7 +18,7 @@ from webgame.rules.record import Record
 from webgame.rules.seat import MAX_TAP, ROLL, House, Seat
 from webgame.web.coach import ColdMeter, Meter, meter_for
 from webgame.web.cookieless import see_other
-from webgame.web.current import is_embedded, is_htmx, oracle
+from webgame.web.current import current_request, is_embedded, is_htmx, oracle, running_app
 from webgame.web.markup import move_attributes
 from webgame.web.sessions import session_field
 
@@ -48,6 +48,8 @@ class Panel:
     embedded: bool = field(default_factory=is_embedded, init=False)
     posts: str = field(default="", init=False)
     """The attributes of each of its forms."""
+    focus: str = field(default="", init=False)
+    """Marks the control that should get the keyboard."""
     hidden: str = field(default="", init=False)
     """The fields that each of them carries."""
     advice: tuple[Advice, Measure] | None = field(default=None, init=False)
@@ -61,9 +63,10 @@ class Panel:
         A form posts a `move`, or something to `do`: undo, advise, or one of the area's `actions`.
         A stale or refused form changes nothing and leaves a notice.
         """
-        form, seat = request.form, self.seat
+        form, seat = current_request().form, self.seat
+        do, known = form.get("do", ""), {"undo": Seat.undo, "advise": self._advise, **actions}
         try:
-            if form.get("do") == "resume":  # An embed that was reloaded only asks to be shown.
+            if do == "resume":  # An embed that was reloaded only asks to be shown.
                 return False
             if "stamp" not in form:
                 raise IllegalMove("That form was incomplete: it had no stamp. Try again.")
@@ -72,12 +75,10 @@ class Panel:
                 return False
             if "move" in form:
                 self.seat = seat.tap(form["move"], self.house, form.get("typed", ""))
-            elif action := {"undo": Seat.undo, "advise": self._advise, **actions}.get(
-                form.get("do", "")
-            ):
-                self.seat = action(seat)
+            elif do in known:
+                self.seat = known[do](seat)
             else:
-                raise IllegalMove(f"There is no move or action {quoted(form.get('do', ''))} here.")
+                raise IllegalMove(f"There is no move or action {quoted(do)} here.")
         except InputError as error:
             self.notice, self.typed = str(error), form.get("typed", "")[:MAX_TAP]
             self.status = 200 if isinstance(error, TryAgain) else 422
@@ -94,7 +95,7 @@ class Panel:
     def reply(self, page: Callable[[], str]) -> BaseResponse:
         """The panel alone for htmx. Otherwise its page, after a redirect if that is safe."""
         if is_htmx():
-            return Response(self.render(), self.status)
+            return Response(self.render(), self.status, content_type="text/html; charset=utf-8")
         if self.before and not self.embedded:
             return see_other(self.url)
         return Response(page(), self.status)
@@ -106,7 +107,10 @@ class Panel:
         carried = session_field() if self.embedded else ""
         self.posts = Markup(f'method="post" action="{url}" hx-post="{url}"')
         self.hidden = Markup(f'<input type="hidden" name="stamp" value="{stamp}">{carried}')
-        template = current_app.jinja_env.get_template(f"games/{record.game.id}.html")
+        # With scripts off, each move loads a page, which should start where the player was.
+        reloaded = self.seat.revision > 0 and not self.embedded and not is_htmx()
+        self.focus = Markup(" data-focus autofocus" if reloaded else " data-focus")
+        template = running_app().jinja_env.get_template(f"games/{record.game.id}.html")
         return Markup(
             template.render(
                 p=self,
@@ -142,16 +146,6 @@ class Panel:
     @property
     def can_hint(self) -> bool:
         return HINT in self.record.state.moves and self.house.allows_hint(self.record)
-
-    @property
-    def autofocus(self) -> bool:
-        """With scripts off, each move loads a page, which should start where the player was."""
-        return self.seat.revision > 0 and not self.embedded and not is_htmx()
-
-    @property
-    def focus(self) -> str:
-        """Marks the control that should get the keyboard."""
-        return " data-focus autofocus" if self.autofocus else " data-focus"
 
     def move(self, value: str, focus: object = False) -> Markup:
         """The attributes of a move's button."""

@@ -1,6 +1,5 @@
 """`/play/GAME` and `/embed/GAME`: the same views, with the session in a cookie or in the form."""
 
-from dataclasses import replace
 from functools import partial
 
 from flask import Blueprint, Response, redirect, render_template, request
@@ -13,7 +12,7 @@ from webgame.rules.record import Record
 from webgame.rules.registry import find_game
 from webgame.rules.seat import House, Seat
 from webgame.web.cookieless import UNREADABLE, fresh_start
-from webgame.web.current import is_embedded, is_htmx, settings
+from webgame.web.current import current_request, is_embedded, is_htmx, settings
 from webgame.web.forms import fields_as_typed
 from webgame.web.panel import Panel
 from webgame.web.query import APPLY, Page, game_url, given_options, read_query
@@ -28,6 +27,7 @@ keep_sessions("embed", depth=2)
 @blueprint.route("/play/<game_id>", methods=["GET", "POST"])
 @blueprint.route("/embed/<game_id>", methods=["GET", "POST"], endpoint="embed")
 def game(game_id: str) -> BaseResponse:
+    request = current_request()
     game, posted = find_game(game_id), request.method == "POST"
     area = "embed" if is_embedded() else "play"
     try:
@@ -40,14 +40,14 @@ def game(game_id: str) -> BaseResponse:
     solo = saved or Solo.begin(game, wanted)
     if solo.origin != wanted and not solo.in_progress:
         solo = solo.switched_to(wanted)
-    respelled = game.id != game_id or APPLY in request.args
-    if not posted and (respelled or (not asked and solo.origin != wanted)):
+    resumed = not asked and solo.origin != wanted
+    if not posted and (resumed or game.id != game_id or APPLY in request.args):
         return redirect(game_url(area, game, asked or solo.origin, page))
 
     panel = Panel(
         solo.seat,
         House(settings().dice_key, "solo", own_dice=page.roller == "own"),
-        game_url(area, game, solo.origin, page),
+        url="",  # It is known only after the form, which may start another game.
         host="play/host.html",
         title=page.title,
         coach=page.coach,
@@ -56,7 +56,7 @@ def game(game_id: str) -> BaseResponse:
         panel.notice, panel.status = (UNREADABLE, 200) if current_session() else fresh_start()
     if posted:
         solo = _act(panel, solo, wanted, page)
-        panel.url = game_url(area, game, solo.origin, page)
+    panel.url = game_url(area, game, solo.origin, page)
 
     panel.extra.update(solo=solo, page=page, sequels=_sequels(solo, page))
     offer = wanted if solo.origin != wanted and not is_htmx() else None
@@ -95,7 +95,7 @@ def _act(panel: Panel, solo: Solo, wanted: Options, page: Page) -> Solo:
 
     if panel.act(new=start_new, again=play_on):
         tally = solo.tally.after(panel.record.status) if panel.just_finished else solo.tally
-        solo = replace(solo, seat=panel.seat, tally=tally)
+        solo = Solo(panel.seat, solo.origin, tally)
         solo.save()
     return solo
 

@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 from typing import Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from flask import request
 from werkzeug.datastructures import MultiDict
 
 from webgame.rules.errors import BadOption, quoted
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.words import folded, listed
+from webgame.web.current import current_request
 
 APPLY = "apply"
 """Names the button of a settings form, whose long query is then swapped for a short one."""
@@ -145,4 +145,4 @@ def query_of(options: Options, page: Page = _PLAIN_PAGE) -> str:
 
 def game_url(area: str, game: Game, options: Options, page: Page = _PLAIN_PAGE) -> str:
     """The link to a game in `play`, `embed` or `odds`."""
-    return f"{request.script_root}/{area}/{game.id}?{query_of(options, page)}"
+    return f"{current_request().script_root}/{area}/{game.id}?{query_of(options, page)}"

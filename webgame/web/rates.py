@@ -9,10 +9,11 @@ from threading import Lock
 from time import monotonic
 from typing import NamedTuple
 
-from flask import Flask, request
+from flask import Flask
 from werkzeug.exceptions import TooManyRequests
 
 from webgame.rules.words import counted
+from webgame.web.current import current_request
 
 MAX_ADDRESSES = 10_000
 
@@ -64,7 +65,7 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def spend() -> None:
-        asked = request._get_current_object()  # type: ignore[attr-defined]
+        asked = current_request()
         path = asked.path
         if path.startswith(("/static/", "/healthz")):
             return

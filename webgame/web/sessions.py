@@ -7,20 +7,21 @@ signature. It never expires. Each area has its own salt and its own path-scoped 
 import hmac
 import re
 import zlib
+from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
 
 import msgspec
-from flask import Flask, Request, Response, request, session
+from flask import Flask, Request, Response, session
 from flask.sessions import SecureCookieSession, SessionInterface, SessionMixin
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from webgame.settings import Settings
-from webgame.web.current import EMBED_PREFIX
+from webgame.web.current import EMBED_PREFIX, current_request
 
 FIELD = "session"
 MAX_TOKEN = 8000
@@ -92,15 +93,14 @@ class SignedSessions(SessionInterface):
             and not session.in_field
         ):
             # Written by hand: a token needs no quoting, and `set_cookie` is slow to find that out.
+            request = current_request()
             path = quote(request.script_root) + session.area
             secure = "; Secure" * request.is_secure  # Always on, it would fail on a home network.
             cookie = f"{session.cookie_name}={session.token()}; Path={path}; {_ATTRIBUTES}{secure}"
             response.headers.add("Set-Cookie", cookie)
 
 
-def current_session() -> Session:
-    found: Session = session._get_current_object()  # type: ignore[attr-defined]
-    return found
+current_session: Callable[[], Session] = session._get_current_object  # type: ignore[attr-defined]
 
 
 def session_field() -> Markup:

@@ -5,13 +5,14 @@ import secrets
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from flask import request, session
+from flask import request
 
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.record import Record, options_text, read_options
 from webgame.rules.seat import Seat
+from webgame.web.sessions import current_session
 
 
 class Tally(NamedTuple):
@@ -39,6 +40,7 @@ class Solo:
 
     @classmethod
     def load(cls, game: Game) -> Self | None:
+        session = current_session()
         try:
             seat = Seat.load(session["seat"])
             origin = (
@@ -51,6 +53,7 @@ class Solo:
             return None
 
     def save(self) -> None:
+        session = current_session()
         session.clear()
         session.update(seat=self.seat.dump(), tally=self.tally)
         if self.origin != self.seat.record.options:

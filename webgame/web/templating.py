@@ -1,12 +1,10 @@
 """What every template can use."""
 
-from collections.abc import MutableMapping
 from fractions import Fraction
-from typing import Any
 
-from flask import Flask, request
-from flask.templating import Environment
+from flask import Flask
 
+from webgame.odds import solver
 from webgame.odds.registry import has_solver
 from webgame.odds.solver import Measure
 from webgame.rules.registry import GAMES
@@ -15,21 +13,14 @@ from webgame.rules.words import counted, listed, signed, tallied
 from webgame.web import markup
 from webgame.web.assets import asset_url
 from webgame.web.cookieless import embedded_twin
-from webgame.web.current import absolute, is_embedded
+from webgame.web.current import absolute, current_request, is_embedded
 from webgame.web.forms import fields_of, pointed
 from webgame.web.links import record_url
 from webgame.web.query import game_url, link_host, query_of
 from webgame.web.sessions import session_field
 
 
-class _Environment(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A plain copy. Jinja's own ChainMap is walked, slowly, at every render and import."""
-        return {**self.globals, **(d or {})}
-
-
 def install(app: Flask) -> None:
-    app.jinja_environment = _Environment
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.globals.update(
@@ -47,7 +38,7 @@ def install(app: Flask) -> None:
         query_of=query_of,
         record_url=record_url,
         session_field=session_field,
-        site=lambda path: request.script_root + path,
+        site=lambda path: current_request().script_root + path,
     )
     env.filters.update(
         host=link_host,
@@ -63,13 +54,8 @@ def install(app: Flask) -> None:
 
 
 def percent(chance: Fraction | float, places: int = 0) -> str:
-    """Never rounded to a certainty that it is not."""
-    value, least = 100 * float(chance), 10**-places
-    if chance > 0 and value < least / 2 + 1e-9:
-        return f"<{least}%"
-    if chance < 1 and value >= 100 - least / 2:
-        return f">{100 - least}%"
-    return f"{value:.{places}f}%"
+    """On a page, whole points are enough unless it asks for more."""
+    return solver.percent(Fraction(chance), places)
 
 
 def measured(reading: Fraction | float, measure: Measure, places: int = 0) -> str:
