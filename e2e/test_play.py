@@ -218,3 +218,21 @@ def test_the_coach_advises_and_the_review_can_be_stepped_through(site, new_page,
     stranger.keyboard.press("Enter")
     expect(stranger.locator(".prompt")).to_have_text("Last move: put the 4 in the top hundreds.")
     assert_accessible(stranger)
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_nothing_shifts_as_a_page_loads_even_when_its_meter_is_cold(site, new_page, size):
+    page = new_page(viewport=size)
+    page.add_init_script(
+        """window.shifted = [];
+        new PerformanceObserver(list => list.getEntries().forEach(shift =>
+            shifted.push(...shift.sources.map(source => source.node?.outerHTML))
+        )).observe({ type: "layout-shift", buffered: true })"""
+    )
+    cold = f"/play/lockpick?tolerance={size['width']}"
+    areas = ["/", "/daily", "/groups", "/adventures", "/odds/23", "/embed", "/rules/23"]
+    for path in [cold, *areas, *(f"/play/{game}" for game in GAMES)]:
+        page.goto(site + path)
+        expect(page.locator(".cold")).to_have_count(0)
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 50)))")
+        assert page.evaluate("shifted") == [], path
