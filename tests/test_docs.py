@@ -111,5 +111,7 @@ def test_the_documented_routes_answer(client):
 
 def test_every_stored_format_has_its_source_and_its_example():
     for *_, source, example in rows(section("interface.md", "Stored formats")):
-        assert (ROOT / source.strip("`")).is_file()
+        assert re.search(
+            "version|revision|stored format", (ROOT / source.strip("`")).read_text("utf-8"), re.I
+        )
         assert (ROOT / "tests/fixtures" / example.strip("`")).is_file()

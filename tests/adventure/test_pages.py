@@ -14,7 +14,9 @@ from webgame.adventure.format.tables import MAX_ID, MAX_LINE
 from webgame.adventure.run import TRAIL, Tally
 from webgame.adventure.saves import Save
 from webgame.odds.errors import Busy
+from webgame.rules.record import Record
 from webgame.rules.registry import GAMES
+from webgame.rules.seat import Seat
 
 FROZEN = (FIXTURES / "save-v1.json").read_bytes()
 PAGE, EMBED = "/adventures/mill", "/embed/adventures/mill"
@@ -318,3 +320,25 @@ def test_a_horror_that_would_kill_is_shown_before_and_after_the_trial(client, mi
     won = choose(view, "Pick").press("roll")
     assert (won.outcome, won.words(".life b")) == ("won", "0 / 6 hit points")
     assert "has killed you" in won.text
+
+
+def test_a_challenge_takes_physical_dice_and_can_go_without_its_meter(client, mill):
+    mill.write_text(CELLAR)
+    view = choose(begun(client, f"{PAGE}?roller=own&coach=off", character="thief"), "Pick")
+    rolled = view.press("roll", typed="6 1")
+    assert (rolled.words("p.unseen[data-say]"), rolled.words(".meter")) == ("Rolled 6 and 1.", "")
+
+
+@pytest.mark.parametrize("record", ["1 23 target=997&dice=3", "1 combat hp=99"])
+def test_a_save_whose_challenge_could_not_be_its_own_is_refused(client, mill, record):
+    view = begun(client)
+    save = Save.read(FROZEN)
+    run = replace(save.run, seat=Seat(Record.read(record), "seed"))
+    refused = load(view, save._replace(run=run).write().encode())
+    assert (refused.status, scene(refused)) == (422, scene(view))
+    assert "This save is damaged" in refused.words(".notice")
+
+
+def test_a_challenge_whose_game_is_false_is_a_problem():
+    with pytest.raises(ValueError, match="game"):
+        narrator_of(CELLAR, ('game = "lockpick", tolerance = 50', "game = false"))

@@ -53,7 +53,7 @@ def test_the_stated_limits_are_the_real_ones():
         f"at most\n{MAX_WORK:,}",
         f"add up to {MAX_CHART_WORK:,}",
         "{play} for players and {lab} for the lab".format(**worker.MAX_WAITING),
-        f"| {worker.MAX_QUEUED}; identical",
+        f"up to {worker.MAX_PREPARED} for meters",
         f"| {worker.DEADLINE:.0f} s,",
         f"{worker.SOLVER_BYTES >> 20} MB of solvers and {worker.RESULT_BYTES >> 20} MB",
     ):

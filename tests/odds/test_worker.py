@@ -14,7 +14,7 @@ from tests.odds import jobs
 from tests.odds.playing import setup
 from webgame.odds.cache import Cache
 from webgame.odds.tuning import read_chance
-from webgame.odds.worker import MAX_QUEUED, MAX_WAITING, Busy, Oracle, TooHeavy
+from webgame.odds.worker import MAX_PREPARED, MAX_WAITING, Busy, Oracle, TooHeavy
 from webgame.rules.errors import InputError, Unreadable
 
 ROOT = Path(__file__).parents[2]
@@ -109,13 +109,16 @@ def test_a_full_lab_is_busy_at_once_while_players_still_go_first(oracle, threads
     first.result()
 
 
-def test_the_queue_is_short(oracle, threads, gate):
+def test_pages_that_nobody_plays_cannot_fill_the_queue(oracle, threads, gate):
     threads.submit(oracle.run, jobs.held, gate)
     eventually(lambda: begun(gate))
-    for tolerance in range(MAX_QUEUED * 2):
+    for tolerance in range(30):
         oracle.prepare(*setup("lockpick", tolerance=tolerance))
-    with pytest.raises(Busy):
-        oracle.solver(*setup("combat"))
+    waiting = threads.submit(oracle.solver, *setup("combat"))
+    gate.touch()
+    assert waiting.result()
+    prepared = [oracle.warm_solver(*setup("lockpick", tolerance=n)) for n in range(30)]
+    assert sum(map(bool, prepared)) == MAX_PREPARED - 1
 
 
 def test_a_job_past_its_deadline_is_killed_and_the_next_gets_a_new_worker(gate):

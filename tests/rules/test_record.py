@@ -24,7 +24,7 @@ def test_any_legal_play_ends_is_never_stuck_and_replays_identically(game, data, 
         state = entry.state
         assert bool(state.dice_wanted) + bool(state.moves) + bool(state.result) == 1
         assert entry.last_step
-    records._replay.cache_clear()
+    records._opening.cache_clear()
     records.read_options.cache_clear()
     assert [e.state for e in Record.read(record.text).history()] == [
         e.state for e in record.history()
@@ -39,7 +39,7 @@ def test_records_of_version_1_still_replay(kept):
 
 def test_a_replay_searches_for_nothing(monkeypatch):
     text = played("23", "1111 none 3641 a+b hint hint hint", unsolvable="reroll").text
-    records._replay.cache_clear()
+    records._opening.cache_clear()
     monkeypatch.setattr("webgame.rules.twentythree.search.reachable", None)
     assert Record.read(text).status == "won"
 
@@ -65,6 +65,13 @@ def test_a_damaged_record_is_refused_or_is_a_sound_game(kept, place, cut, text):
 def test_what_is_not_a_record_is_refused(text, why):
     with pytest.raises(Unreadable, match=why):
         Record.read(text)
+
+
+def test_padding_cannot_swell_a_record():
+    padded = Record.read(f"1 lockpick tolerance=50{'+' * 1900}{'&skill=0' * 300} 44")
+    assert padded.text == played("lockpick", "44").text
+    with pytest.raises(InputError, match="Unknown option"):
+        Record.read("1 lockpick tolerance=50&padding 44")
 
 
 def test_undo_goes_back_to_the_last_roll_and_never_past_it():

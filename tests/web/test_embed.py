@@ -77,6 +77,11 @@ def test_a_link_onward_must_be_a_plain_web_address(client, url):
     assert "win_url: It must be a full http" in view.text
 
 
+def test_an_address_that_an_editor_escaped_twice_keeps_its_options_and_its_story(client):
+    view = View.visit(client, "/embed/23?target=24&amp;dice=3&amp;title=Hello")
+    assert (view.words("h2"), view.words(".badge")) == ("Hello", "all 3 dice")
+
+
 def test_again_no_allows_one_game(client):
     ended = story(client, "123", again="no")
     assert not ended.soup.select("[name=sequel]")

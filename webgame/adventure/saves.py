@@ -55,13 +55,22 @@ class Save(NamedTuple):
         try:
             run = Run.load(content["run"])
             packed = zlib.compress(msgspec.json.encode(run.dump()), 9)
-        except Unreadable as error:
+            _check_challenge(run)
+        except InputError as error:
             raise BadSave(f"This save is damaged. {error}") from None
         except UnicodeError:
             raise BadSave("This save is damaged. It holds a character that is not text.") from None
         if len(packed) > MAX_PACKED:
             raise BadSave("This save holds more than any run can.")
         return Save(str(content["adventure"]), str(content["title"]), run)
+
+
+def _check_challenge(run: Run) -> None:
+    if run.seat:
+        game, options = run.seat.record.game, run.seat.record.options
+        options.check_playable()
+        if run.sheet.options_for(game, options.plain) != options:
+            raise Unreadable("Its challenge is not this character's.")
 
 
 def checksum(content: object) -> str:

@@ -10,6 +10,7 @@ from webgame.odds.study import Chart
 from webgame.odds.tuning import Tuning
 from webgame.rules.game import Game
 from webgame.rules.options import Options
+from webgame.rules.words import cell
 
 
 def figures_json(game: Game, options: Options, figures: Mapping[str, Fraction]) -> dict[str, Any]:
@@ -30,19 +31,14 @@ def chart_csv(chart: Chart) -> str:
     out = io.StringIO()
     out.write("\ufeff")  # Tells Excel that this is UTF-8.
     writer = csv.writer(out)
-    writer.writerow(map(_text, [chart.axis, *labels, *marks, *exact]))
+    writer.writerow(map(cell, [chart.axis, *labels, *marks, *exact]))
     for row in chart.rows:
         writer.writerow(
             [
-                _text(row.label),
+                cell(row.label),
                 *map(float, row.values),
                 *("yes" if row.marked else "no" for _ in marks),
                 *(part for value in row.values for part in value.as_integer_ratio()),
             ]
         )
     return out.getvalue()
-
-
-def _text(cell: str) -> str:
-    """A name that starts like a formula must stay text."""
-    return f"'{cell}" if cell.startswith(tuple("=+-@＝＋－＠")) else cell

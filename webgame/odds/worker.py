@@ -4,7 +4,6 @@ import os
 import pickle
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from threading import Lock, Thread
@@ -26,7 +25,8 @@ DEADLINE = 20.0
 """Seconds for one job: several times what the heaviest that is admitted needs."""
 MAX_WAITING = {"play": 5, "lab": 3}
 """How many callers may wait at once in each lane. Each of them holds a server thread."""
-MAX_QUEUED = 16
+MAX_PREPARED = 4
+"""Jobs that nobody waits for, such as a crawler's. With those that wait, they bound the queue."""
 SOLVER_BYTES = 32 * 2**20
 RESULT_BYTES = 8 * 2**20
 
@@ -69,9 +69,9 @@ class Oracle:
 
     def prepare(self, game: Game, options: Options) -> None:
         """Starts on a solver, if there is one and there is room. Never waits."""
-        if self.warm_solver(game, options) is None and has_solver(game, options):
-            with suppress(Busy):
-                self._submit(solver_class(game, options), (options,), "play", self._keep_solver)
+        idle = len(self._jobs) < MAX_PREPARED
+        if idle and self.warm_solver(game, options) is None and has_solver(game, options):
+            self._submit(solver_class(game, options), (options,), "play", self._keep_solver)
 
     def solver(self, game: Game, options: Options) -> Solver:
         """Raises an `InputError` at once where `has_solver` is false."""
@@ -152,8 +152,6 @@ class Oracle:
         key = function, arguments
         with self._lock:
             if key not in self._jobs:
-                if len(self._jobs) >= MAX_QUEUED:
-                    raise Busy(_BUSY)
                 self._jobs[key] = _Job(pickle.dumps(key), lane, keep)
             if not self._dispatching:
                 Thread(target=self._dispatch, name="odds", daemon=True).start()

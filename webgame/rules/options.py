@@ -211,9 +211,21 @@ class Options:
     def check_playable(self) -> None:
         """Refuses options that have odds but make no game."""
 
+    @classmethod
+    def range_of(cls, name: str) -> range:
+        """The values that a number may take."""
+        option = cls.declared()[name]
+        assert isinstance(option, Number)
+        return range(option.low, option.high + 1)
+
     @cached_property
     def plain(self) -> Mapping[str, Plain]:
         return {name: o.write(getattr(self, name)) for name, o in self.declared().items()}
+
+    @property
+    def texts(self) -> dict[str, list[str]]:
+        """As a query or a form holds them."""
+        return {name: _texts(value) for name, value in self.plain.items()}
 
     @cached_property
     def brief(self) -> Mapping[str, Plain]:

@@ -7,7 +7,7 @@ is a roll (its faces as dealt) or a move. So a record replays anywhere, with no 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Literal
 from urllib.parse import parse_qs, quote_plus
 
@@ -21,13 +21,15 @@ from webgame.rules.words import listed
 VERSION = "1"
 MAX_LENGTH = 6000
 MAX_STEPS = 100
+MAX_STEP = 60
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Record:
     game: Game
     state: State
-    text: str
+    header: str
+    """Its text up to the first step."""
     previous: "Record | None" = None
     step: str = ""
     """What led here from `previous`."""
@@ -37,7 +39,7 @@ class Record:
     @staticmethod
     def begin(game: Game, options: Options) -> "Record":
         options.check_playable()
-        return _replay(f"{VERSION} {game.id} {options_text(options)}")
+        return _opening(game, options)
 
     @staticmethod
     def read(text: str) -> "Record":
@@ -47,7 +49,13 @@ class Record:
             raise Unreadable("This is not the record of a game.")
         if not text.startswith(f"{VERSION} "):
             raise Unreadable("This record is in a format that this server does not know.")
-        return _replay(text)
+        _, game_id, options, *steps = text.split(" ")
+        game = find_game(game_id)
+        return reduce(_extended, steps, _opening(game, read_options(game, options)))
+
+    @property
+    def text(self) -> str:
+        return f"{self.previous.text} {self.step}" if self.previous else self.header
 
     @property
     def options(self) -> Options:
@@ -90,16 +98,16 @@ class Record:
 
     def move(self, move: str) -> "Record":
         self._check_unfinished()
-        return self._then(self.state.step_for(move))
+        return _extended(self, self.state.step_for(move))
 
     def roll(self, source: Source) -> "Record":
         self._check_dice_wanted()
-        return self._then(_roll_step(self.state.deal(source)))
+        return _extended(self, _roll_step(self.state.deal(source)))
 
     def enter_roll(self, roll: Roll) -> "Record":
         """Takes a roll of physical dice."""
         self._check_dice_wanted()
-        rolled = self._then(_roll_step(roll))
+        rolled = _extended(self, _roll_step(roll))
         self.state.check_roll(roll)
         return rolled
 
@@ -117,47 +125,41 @@ class Record:
         if not self.state.dice_wanted:
             raise IllegalMove("Make your move before you roll again.")
 
-    def _then(self, step: str) -> "Record":
-        return _replay(f"{self.text} {step}")
-
 
 def _roll_step(roll: Roll) -> str:
     return "".join(map(str, roll))
 
 
-@lru_cache(maxsize=1024)
 def options_text(options: Options) -> str:
     """Every option, as a query string that escapes only what it must, to keep cookies small."""
     return "&".join(
-        f"{name}={re.sub(r'[%&+ ]', lambda char: quote_plus(char[0]), str(entry))}"
-        for name, value in options.plain.items()
-        for entry in (value if isinstance(value, list) else [value])
+        f"{name}={re.sub(r'[%&+ ]', lambda char: quote_plus(char[0]), entry)}"
+        for name, entries in options.texts.items()
+        for entry in entries
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def read_options(game: Game, text: str) -> Options:
-    return game.options.read(parse_qs(text))
+    return game.options.read(parse_qs(text, keep_blank_values=True))
+
+
+@lru_cache(maxsize=512)
+def _opening(game: Game, options: Options) -> Record:
+    return Record(game, game.start(options), f"{VERSION} {game.id} {options_text(options)}")
 
 
 @lru_cache(maxsize=8192)
-def _replay(text: str) -> Record:
-    """Each record extends a shorter one, so with the cache a move costs one step of replay."""
-    if text.count(" ") == 2:
-        _, game_id, options = text.split(" ")
-        game = find_game(game_id)
-        return Record(game, game.start(read_options(game, options)), text)
-
-    start, _, step = text.rpartition(" ")
-    before = _replay(start)
+def _extended(before: Record, step: str) -> Record:
+    """Cached, so that replaying a game for its next move works out only that move."""
     state, rolled = before.state, bool(re.fullmatch("[1-6]+", step))
     if rolled and state.dice_wanted:
         if len(step) != state.dice_wanted:
             raise IllegalMove(f"This roll takes {state.dice_words}, and you gave {len(step)}.")
         state = state.after_roll(tuple(map(int, step)))
-    elif state.moves and state.allows(step):
+    elif state.moves and len(step) <= MAX_STEP and state.allows(step):
         state = state.after_move(step)
     else:
         raise IllegalMove(f"The step {quoted(step)} is not possible at that point of the game.")
     hints = before.hints + step.startswith(HINTED)
-    return Record(before.game, state, text, before, step, before.rolls + rolled, hints)
+    return Record(before.game, state, before.header, before, step, before.rolls + rolled, hints)

@@ -1,5 +1,6 @@
 """Small pieces of English and of typed text that every game shares."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -43,6 +44,14 @@ def counted(count: int, one: str, many: str = "") -> str:
 def tallied(items: Iterable[str]) -> list[str]:
     """Each different item once, such as ".45 ×3"."""
     return [f"{item} ×{count}" if count > 1 else item for item, count in Counter(items).items()]
+
+
+def cell(text: str) -> str:
+    """For CSV: an apostrophe wherever a spreadsheet could start a formula.
+
+    That is also after a semicolon, at which many locales split cells.
+    """
+    return re.sub(r"""(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])""", "'", text)
 
 
 def signed(number: object) -> str:

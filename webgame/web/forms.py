@@ -59,8 +59,8 @@ def pointed(error: InputError, fields: Iterable[Field], labels: Mapping[str, str
 def fields_of(options: Options, leave_out: Iterable[str] = ()) -> list[Field]:
     """A default that follows from other options is left blank, so that it goes on following."""
     texts = {
-        name: [str(entry) for entry in (value if isinstance(value, list) else [value])]
-        for name, value in options.plain.items()
+        name: entries
+        for name, entries in options.texts.items()
         if name in options.brief or options.declared()[name].default is not None
     }
     return fields_as_typed(type(options), texts, leave_out)

@@ -110,8 +110,7 @@ def given_options(
 ) -> dict[str, list[str]]:
     """What a query or form says about options, ready for `Options.read`."""
     given: dict[str, list[str]] = {}
-    for key, values in args.lists():
-        name = key.removeprefix("amp;")  # Left by editors that escape an address twice.
+    for name, values in args.lists():
         if (
             name not in (*PAGE_PARAMETERS, APPLY, *besides)
             and name
@@ -125,10 +124,11 @@ def given_options(
     return given
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
     """None if it names no option. Cached, as every move of a game repeats its query."""
-    args = MultiDict(parse_qsl(query.decode(errors="replace"), keep_blank_values=True))
+    text = query.decode(errors="replace").replace("&amp;", "&")  # Some editors escape it twice.
+    args = MultiDict(parse_qsl(text, keep_blank_values=True))
     given = given_options(args)
     options = game.options.read(given) if given else None
     if options:
@@ -136,7 +136,7 @@ def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
     return options, Page.read(args)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def query_of(options: Options, page: Page = _PLAIN_PAGE) -> str:
     """Short, but never without an option: that would mean the first preset."""
     named = options.brief or dict([next(iter(options.plain.items()))])

@@ -108,7 +108,8 @@ class Gear:
         table.require("game", f"Choose from: {', '.join(GAMES)}.")
         named = table.raw("game")
         named = folded(str(named)) if isinstance(named, str) or named in range(1000) else ""
-        game = GAMES.get(table.known("game", named, GAMES, "game") if table.raw("game") else "")
+        given_one = table.raw("game") not in (None, "")
+        game = GAMES.get(table.known("game", named, GAMES, "game") if given_one else "")
         if not game:
             for key in table.values:
                 table.raw(key)  # With no game, there is no telling which options are right.

@@ -14,7 +14,7 @@ from webgame.odds.tuning import MATCHES, Dial
 from webgame.rules.lockpick import SKILL, LockOptions
 from webgame.rules.options import Options
 
-TOLERANCES = range(2001)
+TOLERANCES = LockOptions.range_of("tolerance")
 _SPANS = (20, 40, 80, 200, 400, 1000, 2000)
 _POINTS = 40
 _SERIES = chances_of("Best play", "Simple play")

@@ -21,7 +21,7 @@ from webgame.rules.dice import FACES, Roll
 from webgame.rules.mutantor import MutantorOptions, Mutations, Throw, Trial, throws
 
 TOP_SCORE = 18
-MAX_TARGET = 360
+MAX_TARGET = MutantorOptions.range_of("target")[-1]
 ROLLS = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=3))
 """How many of the 216 rolls give each hand."""
 

@@ -12,7 +12,7 @@ from webgame.rules.twentythree.grades import grade
 from webgame.rules.twentythree.options import PuzzleOptions
 from webgame.rules.twentythree.search import Goal, Hand, reachable, splits, usable
 
-TARGETS = range(1, 1000)
+TARGETS = PuzzleOptions.range_of("target")
 
 Census = Mapping[int, Counter[str | None]]
 

@@ -1,6 +1,7 @@
 """Weapons, opponents and ammo, as people type them and as we say them back."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -34,8 +35,23 @@ class Target(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Weapon:
+class _Named(ABC):
     name: str
+
+    @property
+    @abstractmethod
+    def notation(self) -> str: ...
+
+    @property
+    def title(self) -> str:
+        return self.name or self.notation
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.notation}" if self.name else self.notation
+
+
+@dataclass(frozen=True)
+class Weapon(_Named):
     red: int
     black: int
     consumable: bool = False
@@ -51,13 +67,6 @@ class Weapon:
         tags = ("1x" * self.consumable, "A" * self.area, self.ammo)
         return " ".join(filter(None, (self.pool, *tags)))
 
-    @property
-    def title(self) -> str:
-        return self.name or self.notation
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.notation}" if self.name else self.notation
-
     def in_words(self) -> str:
         parts = [pool_words(self.pool)]
         parts += ["rolled once and then gone"] * self.consumable
@@ -67,20 +76,12 @@ class Weapon:
 
 
 @dataclass(frozen=True)
-class Opponent:
-    name: str
+class Opponent(_Named):
     targets: tuple[Target, ...]
 
     @property
     def notation(self) -> str:
         return " ".join(map(str, self.targets))
-
-    @property
-    def title(self) -> str:
-        return self.name or self.notation
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.notation}" if self.name else self.notation
 
     def in_words(self) -> str:
         targets = listed(f"{COLOURS[colour]} {number}" for number, colour in self.targets)

@@ -13,7 +13,7 @@ from webgame.rules.words import signed
 def daily_options(day: int, game: Game, salt: str = "") -> Options:
     """`day` is a date's ordinal. A salt, such as a group's id, gives a schedule of its own."""
     if not (table := _table(day, game)):
-        return game.presets[0].options if game.presets else game.options.read({})
+        return game.presets[0].options
     rows = table.rows_for((day - 1) % 7)
     # The key is no secret: settings are shown to all, and are the same on every server.
     draw = keyed_source(b"schedule 1", game.id, salt, day)

@@ -10,7 +10,7 @@ from webgame.rules.record import Record
 from webgame.web.current import is_htmx, oracle
 from webgame.web.links import record_url
 
-_known: Cache[Outlook] = Cache(16 * 2**20)
+_known: Cache[Outlook] = Cache(2 * 2**20)
 
 
 class Forecast(NamedTuple):
@@ -37,5 +37,5 @@ def await_forecast(start: Record) -> Forecast:
         return Forecast(url=record_url("meter/choice", start))
     except InputError:
         return Forecast()
-    _known.put(start.text, outlook, len(start.text))
+    _known.put(start.text, outlook, len(start.text) + 500)
     return Forecast(outlook)

@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 _parser = MarkdownIt("commonmark", {"html": False}).disable("image")
+_parser.render("*a*")  # Its first use builds its tables, which two threads must not do at once.
 
 
 @lru_cache(maxsize=1024)

@@ -40,8 +40,8 @@ class Stage:
     def __init__(self, slug: str, adventure: Adventure) -> None:
         self.slug, self.adventure = slug, adventure
         self.narrator = Narrator(adventure, settings().dice_key)
-        kept_parameters: dict[str, Any] = Page.read(request.args).brief
-        self.url = url_for(".embed" if is_embedded() else ".play", slug=slug, **kept_parameters)
+        self.page = Page.read(request.args)
+        self.url = self.url_with(self.page)
         self.seed = first_seed()
         self.status = 200
         self.changed = self.just_ended = False
@@ -93,8 +93,12 @@ class Stage:
             return Response(render_template("adventures/stage.html", s=self), self.status, headers)
         if not is_embedded() and self.changed and not self.notice:
             return see_other(self.url)
-        page = render_template("adventures/play.html", s=self, page=Page.read(request.args))
+        page = render_template("adventures/play.html", s=self, page=self.page)
         return Response(page, self.status)
+
+    def url_with(self, page: Page) -> str:
+        parameters: dict[str, Any] = page.brief
+        return url_for(".embed" if is_embedded() else ".play", slug=self.slug, **parameters)
 
     @property
     def cookieless_url(self) -> str:
@@ -153,7 +157,8 @@ class Stage:
         run = self.run
         if not (run and run.seat):
             return None
-        house = self.narrator.house(run)
+        house = replace(self.narrator.house(run), own_dice=self.page.roller == "own")
+        coach = "off" if self.page.coach == "off" else "meter"
         return _Challenge(
             run.seat,
             house,
@@ -161,5 +166,5 @@ class Stage:
             "adventures/host.html",
             {"s": self},
             self.narrator.page(run).title,
-            "meter",
+            coach,
         )
