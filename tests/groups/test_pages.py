@@ -48,6 +48,11 @@ def test_the_passphrase_guards_only_the_founding_of_groups(tmp_path):
     assert "Ann" in Device(app.test_client()).join(gwen.invitation, "Ann").open().text
 
 
+def test_a_browser_that_blocks_cookies_is_told_so(evening, app):
+    form = View.visit(app.test_client(use_cookies=False), evening.gwen.invitation, htmx=False)
+    assert "Allow cookies" in form.press("Take a seat", nickname="Cy").text
+
+
 def test_a_private_link_signs_the_same_member_in_on_another_device(evening):
     evening.ann.round("lockpick").press("roll")
     tablet = evening.device().enter(evening.ann.private_link)

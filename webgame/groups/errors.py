@@ -13,8 +13,7 @@ class Outsider(InputError):
     def __init__(self) -> None:
         super().__init__(
             "There is no group here that you belong to. To join one, ask its game master for "
-            "the invitation. To come back on this device, open your private link, and allow "
-            "this site's cookies."
+            "the invitation. To come back on this device, open your private link."
         )
 
 

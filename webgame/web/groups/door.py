@@ -10,6 +10,7 @@ from webgame.groups import links, membership
 from webgame.groups.errors import Forbidden, Outsider
 from webgame.groups.model import Member
 from webgame.groups.names import zone_names
+from webgame.web.cookieless import see_other
 from webgame.web.current import settings
 from webgame.web.groups import bookmarks
 from webgame.web.groups.area import Form, blueprint, group_url, hall, reading, respond, sign_in
@@ -64,7 +65,7 @@ def go_out(group_id: str) -> BaseResponse:
 
 
 def _come_in(member: Member) -> BaseResponse:
-    return sign_in(redirect(group_url(member.group_id), 303), member)
+    return sign_in(see_other(group_url(member.group_id)), member)
 
 
 def _signed_in() -> Member | None:
