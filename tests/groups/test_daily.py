@@ -135,22 +135,24 @@ def test_an_unfinished_round_lapses_after_the_next_day_and_tomorrows_cannot_be_b
         party.ann.move(begun)
 
 
-def test_a_clock_or_zone_put_back_gives_no_second_attempt_and_no_preview(party, clock):
+def test_a_clock_put_back_gives_no_second_attempt_and_no_preview(party, clock):
     first = party.ann.finish(party.ann.round("23")).attempt
     clock.set("2026-03-05T00:30Z")
     second = party.ann.finish(party.ann.round("23")).attempt
-
-    def check():
-        assert party.ann.reads(daily.rounds)[0].id == first.id
-        assert not party.ann.look(first.id).open
-        with pytest.raises(Forbidden):
-            party.bob.look(second.id)
-
     clock.set("2026-03-04T23:30Z")
-    check()
+    assert party.ann.reads(daily.rounds)[0].id == first.id
+    assert not party.ann.look(first.id).open
+    with pytest.raises(Forbidden):
+        party.bob.look(second.id)
+
+
+def test_a_change_of_zone_cannot_bring_yesterday_back(party, clock):
     clock.set("2026-03-05T00:30Z")
+    with pytest.raises(Refused, match="still Wednesday, 19:30 in America/New_York"):
+        party.gwen.does(membership.change_group, "Thursday night", "New York")
+    clock.set("2026-03-05T05:00Z")
     party.gwen.does(membership.change_group, "Thursday night", "New York")
-    check()
+    assert party.log()[-1] == "Gwen moved the group's midnight to America/New_York."
 
 
 def test_the_rank_is_by_results_and_then_by_least_lost_to_choices():

@@ -142,7 +142,7 @@ def test_links_are_derived_as_in_version_1():
     assert links.private_link(KEY, member) == "4rkhuqmd23zz6hz37c2s7xr7"
 
 
-def test_a_removed_member_leaves_nothing_behind(party, hall):
+def test_a_removed_members_rows_are_deleted(party, hall):
     party.ann.finish(party.ann.round("23"))
     party.gwen.does(membership.remove, party.ann.id)
     with pytest.raises(Outsider):

@@ -21,6 +21,7 @@ from webgame.groups import caps
 from webgame.rules.registry import GAMES
 from webgame.rules.words import NAME_BYTES
 from webgame.web.groups import challenges as challenge_pages
+from webgame.web.groups.sharing import Link
 from webgame.web.panel import STALE
 from webgame.web.templating import percent
 
@@ -51,6 +52,23 @@ def test_the_passphrase_guards_only_the_founding_of_groups(tmp_path):
 def test_a_browser_that_blocks_cookies_is_told_so(evening, app):
     form = View.visit(app.test_client(use_cookies=False), evening.gwen.invitation, htmx=False)
     assert "Allow cookies" in form.press("Take a seat", nickname="Cy").text
+
+
+def test_a_scout_cannot_leave_without_a_trace(evening):
+    scout = evening.device().join(evening.gwen.invitation, "Scout")
+    scout.round("lockpick").press("roll")
+    scout.open("/me").press("Leave for good")
+    assert evening.ann.open().words(".log p") == "Scout left, having begun 1 of today’s rounds."
+    evening.gwen.post(f"/members/{evening.bob.id}/remove")
+    last = json.loads(evening.gwen.open("/export.json").response.text)["log"][-1]
+    assert (last["nickname"], last["text"]) == (None, "Bob was removed.")
+
+
+def test_a_link_that_leads_a_phone_to_itself_is_known():
+    for host in ("localhost:8000", "dice.localhost", "127.0.0.1", "[::1]:80", "0.0.0.0"):
+        assert Link(f"http://{host}/groups").is_local
+    for host in ("192.168.1.5:8000", "127.example.org", "notlocalhost"):
+        assert not Link(f"http://{host}/groups").is_local
 
 
 def test_a_private_link_signs_the_same_member_in_on_another_device(evening):

@@ -5,7 +5,6 @@ Rows are written as they are read, so that years of results take no more memory 
 
 import csv
 import json
-import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
@@ -13,12 +12,9 @@ from webgame.groups.errors import Missing
 from webgame.groups.hall import Visit
 from webgame.groups.model import WHOLE, Attempt, Challenge, Line
 from webgame.groups.spoilers import veil
-from webgame.rules.words import listed
+from webgame.rules.words import cell, listed
 
 VERSION = 1
-
-# Where a formula could start: also after a semicolon, at which many locales split cells.
-_FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])""")
 
 Rows = Iterator[tuple[Any, ...]]
 
@@ -56,7 +52,7 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = _json(value) if isinstance(value, dict) else value
-    return _FORMULA.sub("'", text) if isinstance(text, str) else text
+    return cell(text) if isinstance(text, str) else text
 
 
 def _json(value: object) -> str:
@@ -108,7 +104,11 @@ def _results(visit: Visit) -> Rows:
 def _log(visit: Visit) -> Rows:
     nicknames = _nicknames(visit)
     for line in visit.store.every(Line, visit.group.id, "number"):
-        yield _when(visit, line.at), nicknames[line.member_id], line.text
+        yield (
+            _when(visit, line.at),
+            None if line.is_notice else nicknames[line.member_id],
+            line.text,
+        )
 
 
 PARTS = {

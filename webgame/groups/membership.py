@@ -7,7 +7,7 @@ from dataclasses import replace
 from webgame.groups import caps, links
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.hall import Hall, Visit
-from webgame.groups.model import Group, Member, options_json
+from webgame.groups.model import NOTICE, Group, Member, options_json
 from webgame.groups.names import MAX_TYPED, likeness, read_nickname, read_title, read_zone
 from webgame.groups.sheets import FIRST_SHEET
 from webgame.rules.errors import quoted
@@ -87,14 +87,22 @@ def renew_link(visit: Visit, member_id: str) -> Member:
 
 
 def remove(visit: Visit, member_id: str) -> None:
-    """With their sheet, results and lines in the log. Members may remove themselves."""
+    """With their sheet, results and lines in the log. Members may remove themselves.
+
+    One line stays, or a second nickname could scout the dice and leave without a trace.
+    """
     if member_id != visit.me.id:
         visit.require_master()
     member = visit.find(Member, member_id)
     if member.master:
         raise Refused("The game master cannot leave, but can delete the group.")
+    today = visit.store.daily_attempts(visit.group.id, visit.today.toordinal())
+    begun = sum(attempt.member_id == member.id for attempt in today)
+    seen = f", having begun {begun} of today’s rounds" if begun else ""
+    how = "left" if member.id == visit.me.id else "was removed"
     visit.store.delete(member)
-    visit.touch()
+    master = visit.store.members(visit.group.id)[0]
+    replace(visit, me=master).announce(f"{member.nickname} {how}{seen}.", NOTICE)
 
 
 def replace_invitation(visit: Visit) -> None:
@@ -106,7 +114,13 @@ def replace_invitation(visit: Visit) -> None:
 def change_group(visit: Visit, name: str, zone: str) -> None:
     visit.require_master()
     name = read_title(name, "name for the group")
-    group = visit.store.change(visit.group, name=name, zone=read_zone(zone))
+    group = replace(visit.group, zone=read_zone(zone))
+    if (there := group.local(visit.now)).date() < visit.today:
+        raise Refused(
+            f"It is still {there:%A, %H:%M} in {group.zone}, and that day's dice have been seen. "
+            "Change the time zone while both places have the same date."
+        )
+    visit.store.change(visit.group, name=name, zone=group.zone)
     if group.zone != visit.group.zone:
         visit.announce(f"moved the group's midnight to {group.zone}.")
     visit.touch()

@@ -16,6 +16,8 @@ from webgame.rules.sheet import Sheet
 
 WHOLE = 1_000_000
 """Chances are stored in millionths, so that they add up alike in every database."""
+NOTICE = "aside"
+"""The tone of a line that stands without a nickname. It is filed under the game master."""
 
 
 def options_json(options: Options) -> str:
@@ -152,5 +154,9 @@ class Line:
     text: str
     at: int
     tone: str = ""
-    """`won`, `lost`, `roll`, or nothing."""
+    """`won`, `lost`, `roll`, `NOTICE`, or nothing."""
     attempt_id: str | None = None
+
+    @property
+    def is_notice(self) -> bool:
+        return self.tone == NOTICE

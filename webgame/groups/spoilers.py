@@ -16,7 +16,7 @@ def veil(visit: Visit) -> Veil:
     seeds = {attempt.seed for attempt in ahead if attempt.member_id == me and not attempt.over}
 
     def hides(attempt: Attempt) -> bool:
-        # A day can lie ahead when the server's clock or the group's zone has been put back.
+        # A day can lie ahead when the server's clock has been put back.
         return attempt.member_id != me and (attempt.seed in seeds or (attempt.day or 0) > today)
 
     return hides

@@ -73,12 +73,8 @@ def remove(group_id: str, member_id: str) -> BaseResponse:
 
 def _texts(sheet: Sheet) -> dict[str, list[str]]:
     """Every field is filled in, or the most hit points and the ammo would be worked out anew."""
-    texts = {
-        name: [str(entry) for entry in (value if isinstance(value, list) else [value])]
-        for name, value in sheet.plain.items()
-    }
     # But an empty list stays blank where it can, so that a first gun comes with a round.
-    for name, entries in texts.items():
-        if entries == ["none"] and sheet.changed(**{name: ""}) == sheet:
-            entries.clear()
-    return texts
+    return {
+        name: [] if entries == ["none"] and sheet.changed(**{name: ""}) == sheet else entries
+        for name, entries in sheet.texts.items()
+    }

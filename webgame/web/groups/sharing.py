@@ -1,5 +1,6 @@
 """Invitations and private links, as addresses and as QR codes."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -19,7 +20,7 @@ class Link:
     def is_local(self) -> bool:
         """Whether it would lead another device to itself instead of to this server."""
         host = urlsplit(self.url).hostname or ""
-        return host in ("localhost", "::1", "0.0.0.0") or host.startswith("127.")
+        return bool(re.fullmatch(r"(.+\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|::1?", host))
 
     @property
     def qr(self) -> Markup:
