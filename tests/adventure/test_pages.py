@@ -334,7 +334,7 @@ def test_a_save_whose_challenge_could_not_be_its_own_is_refused(client, mill, re
     view = begun(client)
     save = Save.read(FROZEN)
     run = replace(save.run, seat=Seat(Record.read(record), "seed"))
-    refused = load(view, save._replace(run=run).write().encode())
+    refused = load(view, save._replace(run=run).write())
     assert (refused.status, scene(refused)) == (422, scene(view))
     assert "This save is damaged" in refused.words(".notice")
 
