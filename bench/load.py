@@ -26,7 +26,7 @@ class Member(Player):
 
     async def enter(self, url, form):
         await self.ask(url, form, htmx=False)
-        self.table = self.headers["Location"]
+        self.table = urlsplit(self.headers["Location"]).path
         page = await self.ask(self.table, htmx=False)
         self.games = re.findall(r'id="(?:round-[^"]+|roller)"[^>]* href="([^"]+)', page)
         await self.visit(self.games.pop(0))

@@ -12,42 +12,46 @@ from bench.report import line
 from tests.server import serving
 from webgame.rules.registry import GAMES
 
-ROUNDS, SECONDS = 7, 0.5
+ROUNDS, SECONDS = 15, 0.4
 
 
-async def rate(requests):
-    """Requests a second, with each caller sending its next as soon as it has an answer."""
-    start, count = perf_counter(), 0
+class Yardstick(Browser):
+    async def move(self):
+        await self.ask("/bare", {"move": "roll"})
+        assert self.status == 200
 
-    async def repeat(request):
-        nonlocal count
-        while perf_counter() - start < SECONDS:
-            await request()
-            count += 1
 
-    await asyncio.gather(*map(repeat, requests))
-    return count / (perf_counter() - start)
+async def rate(callers):
+    """Requests a second, each caller sending its next as soon as it has an answer.
+
+    A lone caller leaves the server idle while it chooses a move, so only its waits are counted.
+    """
+    deadline, waits = perf_counter() + SECONDS, []
+
+    async def repeat(caller):
+        while perf_counter() < deadline:
+            await caller.move()
+            waits.append(caller.seconds)
+
+    start = perf_counter()
+    await asyncio.gather(*map(repeat, callers))
+    return len(waits) / (sum(waits) if len(callers) == 1 else perf_counter() - start)
 
 
 async def speeds(port):
     print(f"Moves a second as a share of a bare view's, median of {ROUNDS} alternating rounds")
     met = []
     for callers in (1, 8):
-        browsers = [Browser(port) for _ in range(callers)]
-        for browser in browsers:
-            await browser.ask("/bare/start")
-        bare = [
-            lambda browser=browser: browser.ask("/bare", {"move": "roll"}) for browser in browsers
-        ]
+        bare = [Yardstick(port) for _ in range(callers)]
+        for caller in bare:
+            await caller.ask("/bare/start")
         for game in GAMES.values():
             players = [Player(port, seed) for seed in range(callers)]
             for player in players:
                 await player.visit(f"/play/{game.id}")
                 if cold := re.search('hx-get="(/meter/[^"]+)', player.page):
                     await player.ask(cold[1])
-            rounds = [
-                (await rate(bare), await rate([p.move for p in players])) for _ in range(ROUNDS)
-            ]
+            rounds = [(await rate(bare), await rate(players)) for _ in range(ROUNDS)]
             assert not any("meter cold" in player.page for player in players)
             share = median(ours / yardstick for yardstick, ours in rounds)
             measured = f"{median(ours for _, ours in rounds):.0f}/s, {share:.0%}"

@@ -91,11 +91,11 @@ def test_bad_notation_names_the_cause(read, text, why):
 
 
 def test_notation_is_said_back_in_plain_words():
-    assert read_weapon("Flamer: RBB A fuel").in_words() == (
+    assert read_weapon("Flamer: RBB A fuel").in_words == (
         "Flamer: 1 red die and 2 black dice; each die strikes every target it can; "
         "uses one fuel ammo."
     )
-    assert read_opponent("B1 R3").in_words() == "Opponent: black 1 and red 3; up to 4 damage."
+    assert read_opponent("B1 R3").in_words == "Opponent: black 1 and red 3; up to 4 damage."
 
 
 def test_the_catalogues_are_in_canonical_notation():

@@ -24,10 +24,10 @@ class Measure(NamedTuple):
         return percent(value, places) if self.is_chance else f"{float(value):.{places + 1}f}"
 
 
-def percent(chance: Fraction, places: int = 1) -> str:
+def percent(chance: Fraction | float, places: int = 1) -> str:
     """Such as "63.3%". Only certainty reads as 0% or 100%."""
     if chance in (0, 1):
-        return f"{chance * 100}%"
+        return f"{int(chance) * 100}%"
     step = 10**-places
     shown = round(float(chance) * 100, places)
     kept = min(max(shown, step), 100 - step)

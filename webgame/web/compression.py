@@ -11,6 +11,8 @@ from webgame.web.current import current_request
 
 _WORTH_IT = 500
 _PANEL = 8000
+"""Up to this size, speed matters more than the few bytes that more effort would save."""
+_GZIP = 16 + zlib.MAX_WBITS
 _TEXT = ("text/", "application/json", "image/svg")
 
 
@@ -41,9 +43,6 @@ def _compress(response: Response) -> Response:
         return response
     response.headers.add("Vary", "Accept-Encoding")
     if response.is_sequence and wants_gzip() and len(data := response.get_data()) >= _WORTH_IT:
-        # For a panel, setting up zlib's usual tables would take longer than compressing it.
-        level, window, memory = (1, 12, 4) if len(data) < _PANEL else (5, 15, 8)
-        deflater = zlib.compressobj(level, wbits=16 + window, memLevel=memory)
-        response.set_data(deflater.compress(data) + deflater.flush())
+        response.set_data(zlib.compress(data, 1 if len(data) < _PANEL else 5, _GZIP))
         response.headers.add("Content-Encoding", "gzip")
     return response

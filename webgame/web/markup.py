@@ -37,3 +37,8 @@ def bar(share: float) -> Markup:
 @lru_cache(maxsize=2048)
 def move_attributes(value: str, more: str) -> Markup:
     return Markup('name="move" value="{}"{}').format(value, more)
+
+
+@lru_cache(maxsize=16)
+def suggestions(entries: tuple[str, ...]) -> Markup:
+    return Markup().join(Markup('<option value="{}"></option>').format(entry) for entry in entries)

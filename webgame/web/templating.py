@@ -38,6 +38,7 @@ def install(app: Flask) -> None:
         query_of=query_of,
         record_url=record_url,
         session_field=session_field,
+        suggestions=markup.suggestions,
         site=lambda path: current_request().script_root + path,
     )
     env.filters.update(
@@ -55,7 +56,7 @@ def install(app: Flask) -> None:
 
 def percent(chance: Fraction | float, places: int = 0) -> str:
     """On a page, whole points are enough unless it asks for more."""
-    return solver.percent(Fraction(chance), places)
+    return solver.percent(chance, places)
 
 
 def measured(reading: Fraction | float, measure: Measure, places: int = 0) -> str:

@@ -1,9 +1,9 @@
 """The options and the positions of a fight."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, Self, TypeVar
 
 from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
@@ -31,7 +31,7 @@ WEAPONS = Many(
     help="Up to six. R is a red die, B a black one; tags are 1x, A and an ammo word.",
     default=["RR"],
     parse=lambda line: [read_weapon(line)],
-    describe=Weapon.in_words,
+    describe=attrgetter("in_words"),
     most=6,
     catalogue=ARMOURY,
 )
@@ -57,7 +57,7 @@ class FightOptions(Options):
             help="One to ten targets, red or black, such as Gang: B1 B2 R3.",
             default="B1 B2 R3",
             parse=read_opponent,
-            describe=Opponent.in_words,
+            describe=attrgetter("in_words"),
             catalogue=BESTIARY,
         )
     )
@@ -197,12 +197,11 @@ class Fight(State):
     def marks(self, aim: str = "") -> list[Mark]:
         """All of the opponent's targets, with those of the strike `aim` aimed at."""
         strike, strikes = self.strikes.get(aim, ()), list(self.strikes.values())
-        seen: Counter[Target] = Counter()
-        marks = []
-        for target in self.options.opponent.targets:
-            seen[target] += 1
-            standing = seen[target] <= self.targets.count(target)
-            aimed = seen[target] <= strike.count(target)
+        everyone, marks = self.options.opponent.targets, []
+        for place, target in enumerate(everyone):
+            twins_before = place - everyone.index(target)  # They are sorted.
+            standing = twins_before < self.targets.count(target)
+            aimed = twins_before < strike.count(target)
             other = (
                 standing and len(strikes) > 1 and toggled(strikes, strike, target, add=not aimed)
             )

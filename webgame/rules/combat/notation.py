@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from webgame.rules.errors import Unreadable, quoted
@@ -62,11 +63,12 @@ class Weapon(_Named):
     def pool(self) -> str:
         return "R" * self.red + "B" * self.black
 
-    @property
+    @cached_property
     def notation(self) -> str:
         tags = ("1x" * self.consumable, "A" * self.area, self.ammo)
         return " ".join(filter(None, (self.pool, *tags)))
 
+    @cached_property
     def in_words(self) -> str:
         parts = [pool_words(self.pool)]
         parts += ["rolled once and then gone"] * self.consumable
@@ -79,10 +81,11 @@ class Weapon(_Named):
 class Opponent(_Named):
     targets: tuple[Target, ...]
 
-    @property
+    @cached_property
     def notation(self) -> str:
         return " ".join(map(str, self.targets))
 
+    @cached_property
     def in_words(self) -> str:
         targets = listed(f"{COLOURS[colour]} {number}" for number, colour in self.targets)
         return f"{self.name or 'Opponent'}: {targets}; up to {damage_of(self.targets)} damage."

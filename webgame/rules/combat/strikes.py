@@ -1,6 +1,6 @@
 """Which targets a roll can strike."""
 
-from collections import Counter
+from functools import partial
 from itertools import product
 
 from webgame.rules.combat.notation import Target, damage_of
@@ -43,12 +43,10 @@ def _ways(
 
 def toggled(strikes: list[Strike], current: Strike, target: Target, *, add: bool) -> Strike | None:
     """The legal strike nearest to `current` that has more, or fewer, of one target."""
-    now = Counter(current)
+    sign, now = 1 if add else -1, current.count(target)
+    changed = [strike for strike in strikes if sign * (strike.count(target) - now) > 0]
+    return min(changed, key=partial(_distance, current), default=None)
 
-    def distance(strike: Strike) -> int:
-        other = Counter(strike)
-        return (now - other).total() + (other - now).total()
 
-    sign = 1 if add else -1
-    changed = (s for s in strikes if sign * (s.count(target) - now[target]) > 0)
-    return min(changed, key=distance, default=None)
+def _distance(one: Strike, other: Strike) -> int:
+    return sum(abs(one.count(target) - other.count(target)) for target in {*one, *other})
