@@ -30,11 +30,14 @@ def test_a_game_plays_to_its_end_by_its_move_buttons(client, game, area, htmx):
 
 
 @pytest.mark.parametrize("game", OPTIONS)
-def test_every_button_on_offer_works_under_any_options(app, game):
+def test_every_button_on_offer_works_under_any_options(tmp_path, game):
+    app = make_app(tmp_path, DICE_KEY="the same dice in every run")
+
     @settings(max_examples=12)
     @given(new_games(game), st.randoms(use_true_random=True))
     def play(record, random):
         view = View.visit(app.test_client(), f"/play/{game}?{query_of(record.options)}&coach=off")
+        view = view.press(view.moves[0], stamp=f"{random.getrandbits(64):016x}.0")
         for _ in range(40):
             view = view.press(
                 random.choice(view.moves or [view.soup.select_one("[name=sequel]")["value"]])

@@ -137,9 +137,11 @@ def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
 
 
 @lru_cache(maxsize=512)
-def query_of(options: Options, page: Page = _PLAIN_PAGE) -> str:
+def query_of(options: Options, page: Page = _PLAIN_PAGE, leave_out: tuple[str, ...] = ()) -> str:
     """Short, but never without an option: that would mean the first preset."""
-    named = options.brief or dict([next(iter(options.plain.items()))])
+    names = [name for name in options.plain if name not in leave_out]
+    changed = [name for name in names if name in options.brief]
+    named = {name: options.plain[name] for name in changed or names[:1]}
     return urlencode({**named, **page.brief}, doseq=True, safe=":,")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from operator import attrgetter
 
 from webgame.odds.combat.battle import Battle, admit, work
 from webgame.odds.combat.figures import MEASURES, damage_chances, figure
@@ -52,7 +53,7 @@ class Matchups(Options):
             help=f"Paste up to {_MOST_LISTED}, one to a line.",
             default=list(BESTIARY),
             parse=pasted(read_opponent),
-            describe=Opponent.in_words,
+            describe=attrgetter("in_words"),
             most=_MOST_LISTED,
         )
     )

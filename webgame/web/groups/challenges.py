@@ -3,7 +3,6 @@
 import time
 from fractions import Fraction
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from flask import Response, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -14,14 +13,14 @@ from webgame.groups.spoilers import veil
 from webgame.odds.errors import Busy
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
-from webgame.rules.options import Options, Plain
+from webgame.rules.options import Plain
 from webgame.rules.registry import find_game
 from webgame.rules.sheet import Sheet
 from webgame.web.current import is_htmx, oracle
 from webgame.web.forms import fields_as_typed, fields_of
 from webgame.web.groups.area import Form, Page, back_to, blueprint, reading, writing
 from webgame.web.groups.board import before
-from webgame.web.query import given_options
+from webgame.web.query import given_options, query_of
 
 A_PAGE = 20
 PATIENCE = 1.0
@@ -72,7 +71,9 @@ def send(group_id: str, game_id: str) -> BaseResponse:
         ticket=links.new_ticket(),
         entries=fields_as_typed(game.options, given, own) if given else fields_of(first, own),
         from_sheet=[option.label for name, option in own.items() if name in first.plain],
-        presets=[(preset, _query(preset.options)) for preset in game.presets],
+        presets=[
+            (preset, query_of(preset.options, leave_out=tuple(own))) for preset in game.presets
+        ],
         members=members,
         prospects=prospects,
     )
@@ -114,13 +115,6 @@ def discard(group_id: str, challenge_id: str) -> BaseResponse:
     with writing() as visit:
         challenges.delete(visit, challenge_id)
     return back_to("/challenges")
-
-
-def _query(options: Options) -> str:
-    """Names at least one option, as none would mean the first preset."""
-    terms = challenges.terms_of(options)
-    brief = {name: value for name, value in terms.items() if name in options.brief}
-    return urlencode(brief or dict(list(terms.items())[:1]), doseq=True)
 
 
 def _prospects(game: Game, terms: dict[str, Plain], members: list[Member]) -> list[Prospect]:
