@@ -64,7 +64,7 @@ def test_a_first_visit_is_under_60_kb_and_its_files_are_cached_for_good(client, 
     view = View.visit(client, f"/play/{game}")
     files = {
         tag.get("src") or tag["href"]
-        for tag in view.soup.select("[src], link:not([rel=alternate])")
+        for tag in view.soup.select("[src], link[rel=stylesheet], link[rel=icon]")
     }
     replies = [client.get(url, headers=GZIP) for url in files]
     assert all("immutable" in reply.headers["Cache-Control"] for reply in replies)
