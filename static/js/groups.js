@@ -27,8 +27,6 @@
     known = new Set(news().map((item) => item.dataset.news));
     fresh.forEach((item) => item.closest("li, section, a")?.classList.add("fresh"));
     if (fresh.length) document.getElementById("live").textContent = fresh.map((item) => item.textContent).join(" ");
-    // A challenge must be seen, even from further down the table.
-    document.querySelector(".called.fresh")?.scrollIntoView({ block: "center" });
 
     const pending = document.querySelector("#odds [data-pending]");
     pending?.removeAttribute("data-pending");

@@ -371,3 +371,24 @@ def test_the_docs_state_every_cap():
     stated = re.findall(r"^\|.*\| ([\d,]+)", table.split("\n## ")[0], re.MULTILINE)
     limits = [value for name, value in vars(caps).items() if name.isupper()]
     assert [int(number.replace(",", "")) for number in stated] == [*limits, NAME_BYTES]
+
+
+def test_a_member_who_is_down_is_not_invited_to_fight_until_healed(evening):
+    def set_hit_points(hp):
+        sheet = evening.gwen.open(f"/members/{evening.ann.id}")
+        return sheet.press("Save", hp=hp, max_hp="10")
+
+    assert "The sheet is saved" in set_hit_points("0").text
+    evening.gwen.send("combat")
+    table = evening.ann.open()
+    assert (table.soup.select("[id^=call-], #summons-link"), "You are down" in table.text) == (
+        [],
+        True,
+    )
+    assert "Down: needs healing" in evening.gwen.open().words(".contest")
+    set_hit_points("5")
+    assert evening.ann.open().soup.select("[id^=call-]")
+
+
+def test_a_trial_first_offered_to_the_game_master_suits_a_new_sheet(evening):
+    assert "52%" in evening.gwen.open("/send/mutantor").words(".prospects")

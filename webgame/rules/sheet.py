@@ -68,6 +68,10 @@ class Sheet(Options):
         own = {name: value for name, value in self.plain.items() if name in game.options.declared()}
         return game.options.read({**challenge, **own})
 
+    def is_down_for(self, game: Game) -> bool:
+        """With no hit points, a character can play only the games that do not use them."""
+        return not self.hp and "hp" in game.options.declared()
+
     def after(self, result: Result) -> Self:
         """With a game's wounds, spent gear and mutations."""
         return self.changed(**{k: v for k, v in result.carry.items() if k in self.declared()})

@@ -35,18 +35,19 @@ def card_for(narrator: Narrator, run: Run, offer: Offer) -> Card:
         return Card(choice.key, choice.text, [], [("", price + win)])
 
     lose = [] if challenge.wounds else narrator.stakes(run, choice, choice.lose)
-    # The odds are of the game alone, so what can happen along the way must be in view too.
+    # The odds are of the game alone, so any harm along the way must be in view too.
     calls = [
         (f"Each {name.upper()}", narrator.stakes(run, choice, outcome))
         for name, outcome in choice.calls.items()
     ]
+    risks = [(label, stakes) for label, stakes in calls if not all(c.gained for c in stakes)]
     options = challenge.options_for(sheet)
     notation = [name for name, option in options.declared().items() if option.widget == "notation"]
     return Card(
         choice.key,
         choice.text,
         [],
-        [("Pay", price), ("Win", win), ("Lose", lose), *calls],
+        [("Pay", price), ("Win", win), ("Lose", lose), *risks],
         challenge.game,
         tuple(str(options.plain[name]) for name in notation),
         forecast_for(Record.begin(challenge.game, options)),

@@ -13,7 +13,7 @@ from webgame.groups.spoilers import veil
 from webgame.odds.errors import Busy
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
-from webgame.rules.options import Plain
+from webgame.rules.options import Options, Plain
 from webgame.rules.registry import find_game
 from webgame.rules.sheet import Sheet
 from webgame.web.current import is_htmx, oracle
@@ -53,7 +53,7 @@ def send(group_id: str, game_id: str) -> BaseResponse:
         return page.render("page")
 
     game, problem, prospects = find_game(game_id), form.problem, []
-    first = game.presets[0].options
+    first = _fair_preset(game)
     try:
         terms = challenges.read_terms(game, given or first.plain)
         prospects = _prospects(game, terms, members)
@@ -100,7 +100,7 @@ def one(group_id: str, challenge_id: str) -> Response:
 def retry(group_id: str, challenge_id: str) -> BaseResponse:
     with writing() as visit:
         challenges.grant_retry(visit, challenge_id, request.form.get("member", ""))
-    return back_to()
+    return back_to("?done=retry")
 
 
 @blueprint.post("/<group_id>/challenges/<challenge_id>/withdraw")
@@ -115,6 +115,12 @@ def discard(group_id: str, challenge_id: str) -> BaseResponse:
     with writing() as visit:
         challenges.delete(visit, challenge_id)
     return back_to("/challenges")
+
+
+def _fair_preset(game: Game) -> Options:
+    """The first that does not count on something, such as mutations, that a new sheet lacks."""
+    blank, presets = Sheet.read({}), [preset.options for preset in game.presets]
+    return next((one for one in presets if blank.options_for(game, one.plain) == one), presets[0])
 
 
 def _prospects(game: Game, terms: dict[str, Plain], members: list[Member]) -> list[Prospect]:

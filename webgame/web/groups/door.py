@@ -59,9 +59,9 @@ def sign_out(group_id: str) -> BaseResponse:
     return go_out(group_id)
 
 
-def go_out(group_id: str) -> BaseResponse:
+def go_out(group_id: str, query: str = "") -> BaseResponse:
     session.clear()
-    return bookmarks.drop(redirect(f"{request.script_root}/groups", 303), group_id)
+    return bookmarks.drop(redirect(f"{request.script_root}/groups{query}", 303), group_id)
 
 
 def _come_in(member: Member) -> BaseResponse:

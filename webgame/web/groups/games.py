@@ -71,13 +71,14 @@ def _position(visit: Visit, attempt_id: str) -> str:
 
 def _panel(visit: Visit, sitting: Sitting) -> Panel:
     attempt, mine = sitting.attempt, sitting.player.id == visit.me.id
+    title = sitting.challenge.title if sitting.challenge else ""
     return Panel(
         sitting.seat,
         sitting.house,
         group_url(attempt.group_id, f"/games/{attempt.id}"),
         host="groups/host.html",
         extra={"sitting": sitting, "mine": mine, "table": group_url(attempt.group_id)},
-        title=sitting.challenge.title if sitting.challenge else "",
+        title=title if mine else f"{sitting.player.nickname}: {title or attempt.game.name}",
         watching=not mine or _is_frozen(sitting),
         notice=sitting.obstacle if mine and not attempt.over else "",
     )

@@ -49,7 +49,7 @@ def replace_invitation(group_id: str) -> BaseResponse:
 def delete(group_id: str) -> BaseResponse:
     with writing() as visit:
         membership.delete_group(visit, request.form.get("name", ""))
-    return go_out(group_id)
+    return go_out(group_id, "?done=deleted")
 
 
 @blueprint.get("/<group_id>/export.json")

@@ -39,7 +39,7 @@ def sheet(group_id: str, member_id: str) -> BaseResponse:
         if form.posted:
             with writing() as visit:
                 sheets.edit(visit, member_id, request.form.get("shown", ""), typed)
-            return back_to("/members")
+            return back_to("/members?done=saved")
     with reading() as visit:
         visit.require_master()
         page, member = Page(visit), visit.find(Member, member_id)
@@ -68,7 +68,7 @@ def renew_link(group_id: str, member_id: str) -> BaseResponse:
 def remove(group_id: str, member_id: str) -> BaseResponse:
     with writing() as visit:
         membership.remove(visit, member_id)
-    return go_out(group_id) if member_id == visit.me.id else back_to("/members")
+    return go_out(group_id) if member_id == visit.me.id else back_to("/members?done=removed")
 
 
 def _texts(sheet: Sheet) -> dict[str, list[str]]:
