@@ -33,6 +33,18 @@ def assert_accessible(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
+def click(control):
+    """Clicks once the pointer reaches the control.
+
+    For a moment after a scroll, Chromium misses a cross-site frame, and a click would be lost.
+    """
+    for _ in range(100):
+        control.hover()
+        if control.evaluate("control => control.matches(':hover')"):
+            break
+    control.click()
+
+
 def tap(scope, move, typed=None):
     """Presses a move by its value, or any button by its locator, and waits for the new panel."""
     stamp = scope.locator("[data-game] [name=stamp]").first
@@ -40,7 +52,7 @@ def tap(scope, move, typed=None):
     if typed is not None:
         scope.locator("[data-game] [name=typed]").fill(typed)
     button = scope.locator(f'button[name=move][value="{move}"]') if isinstance(move, str) else move
-    button.first.click()
+    click(button.first)
     expect(stamp).not_to_have_attribute("value", before)
 
 

@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, assert_accessible, play_out, tap
+from e2e.browser import DESKTOP, assert_accessible, click, play_out, tap
 from tests.adventure.stories import CELLAR, FINAL_NOTICE
 from tests.server import serving
 from webgame import odds
@@ -41,7 +41,7 @@ def press(scope, selector):
     """Presses a button of the story, and waits for the next stage."""
     stamp = scope.locator("#run [name=stamp]")
     before = stamp.get_attribute("value")
-    scope.locator(selector).first.click()
+    click(scope.locator(selector).first)
     expect(stamp).not_to_have_attribute("value", before)
 
 
@@ -193,7 +193,7 @@ def test_an_embed_needs_no_cookie_resumes_saves_and_reports_its_ending(site, blo
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{listen}{snippet}')
     page.goto(blog)
     frame = page.frame_locator("iframe")
-    frame.get_by_role("button", name="Play as").click()
+    click(frame.get_by_role("button", name="Play as"))
     expect(frame.locator("[data-scene]")).to_be_visible()
     press(frame, ".choice.game-lockpick")
     tap(frame, "roll")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.blog import LOOPBACK_NAMES, blogging
-from e2e.browser import DESKTOP, assert_accessible, launch_options, play_out, take, tap
+from e2e.browser import DESKTOP, assert_accessible, click, launch_options, play_out, take, tap
 from tests.hosting.manual import Host, program
 from tests.server import ROOT, serving
 
@@ -240,7 +240,7 @@ def test_a_link_onward_leads_the_whole_page(page, blog, dice):
     onward = blog.publish("<p>Inside</p>")
     page.goto(blog.publish(iframe(f"{dice}/embed/23?{urlencode({'win_url': onward})}", height=700)))
     play_out(frames(page)[0])
-    frames(page)[0].get_by_role("link", name="Go on blog.test").click()
+    click(frames(page)[0].get_by_role("link", name="Go on blog.test"))
     expect(page).to_have_url(onward)
 
 
