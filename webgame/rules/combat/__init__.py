@@ -1,22 +1,21 @@
 """Match and eliminate: roll a weapon's dice to strike an opponent's targets."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from webgame.rules.combat.fight import Fight, FightOptions
 from webgame.rules.game import Game, Setup
 from webgame.rules.words import counted
 
 
+@lru_cache(maxsize=512)
 def _sequels(fight: Fight, origin: FightOptions) -> Sequence[Setup]:
     afresh = Setup("Start afresh", origin)
     if not fight.result or fight.result.outcome == "lost":
-        return [afresh]
+        return (afresh,)
     carried = fight.options.changed(**fight.result.carry)
-    return [
-        Setup("Next fight", carried, f"with {counted(carried.hp, 'hit point')}", "opponent"),
-        afresh,
-    ]
+    note = f"with {counted(carried.hp, 'hit point')}"
+    return Setup("Next fight", carried, note, "opponent"), afresh
 
 
 _preset = partial(Setup.of, FightOptions)
