@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from webgame.rules.combat.notation import Weapon
+from webgame.rules.mutantor import MUTATIONS
 from webgame.rules.sheet import Sheet
 from webgame.rules.words import counted, listed, tallied
 
 T = TypeVar("T")
-_OPTIONS: Any = Sheet.declared()
 _NUMBERS = {
     "hp": ("hit point", "hit points"),
     "max_hp": ("max hit point", "max hit points"),
@@ -49,7 +49,7 @@ class Needs:
         if _without(self.ammo, sheet.ammo):
             lacks += tallied(f"{kind} ammo" for kind in self.ammo)
         if self.mutations and not set(self.mutations) & set(sheet.mutations):
-            any_will_do = len(self.mutations) == len(_OPTIONS["mutations"].faces)
+            any_will_do = len(self.mutations) == len(MUTATIONS.faces)
             lacks += ["a mutation" if any_will_do else f"mutation {listed(self.mutations, 'or')}"]
         return lacks
 
@@ -72,7 +72,7 @@ class Effects:
     def on(self, sheet: Sheet) -> Sheet:
         """The sheet afterwards, held within its limits."""
         weapons, ammo, items = self._pack(sheet)
-        while len(weapons) > _OPTIONS["weapon"].most:
+        while len(weapons) > Sheet.most("weapon"):
             weapons = _without(weapons, [min(weapons, key=might)])
         max_hp = _clamped("max_hp", sheet.max_hp + self.max_hp)
         return replace(
@@ -82,14 +82,14 @@ class Effects:
             skill=_clamped("skill", sheet.skill + self.skill),
             science=_clamped("science", sheet.science + self.science),
             weapon=weapons,
-            ammo=tuple(sorted(ammo[: _OPTIONS["ammo"].most])),
-            items=items[: _OPTIONS["items"].most],
+            ammo=tuple(sorted(ammo[: Sheet.most("ammo")])),
+            items=items[: Sheet.most("items")],
             mutations=tuple(sorted({*sheet.mutations, *self.mutations} - {*self.cure})),
         )
 
     def overfills(self, sheet: Sheet) -> bool:
         packed = zip(("weapon", "ammo", "items"), self._pack(sheet), strict=True)
-        return any(len(things) > _OPTIONS[name].most for name, things in packed)
+        return any(len(things) > Sheet.most(name) for name, things in packed)
 
     def _pack(self, sheet: Sheet) -> tuple[tuple[Weapon, ...], tuple[str, ...], tuple[str, ...]]:
         # A second copy of a weapon is of use only if the first gets used up.
@@ -147,7 +147,7 @@ def might(weapon: Weapon) -> int:
 
 
 def _clamped(name: str, value: int) -> int:
-    return int(min(max(value, _OPTIONS[name].low), _OPTIONS[name].high))
+    return min(max(value, Sheet.range_of(name).start), Sheet.most(name))
 
 
 def _without(things: Iterable[T], removed: Iterable[T]) -> tuple[T, ...]:

@@ -218,6 +218,12 @@ class Options:
         assert isinstance(option, Number)
         return range(option.low, option.high + 1)
 
+    @classmethod
+    def most(cls, name: str) -> int:
+        """The highest value of a number, or the greatest length of a list."""
+        option = cls.declared()[name]
+        return option.most if isinstance(option, Many) else cls.range_of(name)[-1]
+
     @cached_property
     def plain(self) -> Mapping[str, Plain]:
         return {name: o.write(getattr(self, name)) for name, o in self.declared().items()}

@@ -37,16 +37,16 @@ class Gear:
         }
 
     def sheet(self, table: Table) -> Sheet:
-        hp = table.number("hp", 1, 99, default=10)
-        max_hp = table.number("max_hp", hp, 99, default=hp)
-        weapons = self._weapons(table, most=6)
+        hp = table.number("hp", 1, Sheet.most("hp"), default=10)
+        max_hp = table.number("max_hp", hp, Sheet.most("max_hp"), default=hp)
+        weapons = self._weapons(table, Sheet.most("weapon"))
         usual = tuple(weapon.ammo for weapon in weapons if weapon.ammo)
         gifts = Effects(
-            skill=table.number("skill", 0, 10),
-            science=table.number("science", 0, 10),
+            skill=_level(table, "skill"),
+            science=_level(table, "science"),
             weapon=weapons,
             ammo=usual if table.raw("ammo") is None else self._ammo(table, "ammo"),
-            items=self._items(table, most=12),
+            items=self._items(table, Sheet.most("items")),
             mutations=_faces(table, "mutations"),
         )
         table.notes.supplied["item"].update(gifts.items)
@@ -55,10 +55,10 @@ class Gear:
     def effects(self, table: Table) -> Effects:
         effects = replace(
             self.losses(table, "drop"),
-            hp=table.number("hp", -99, 99),
-            max_hp=table.number("max_hp", -99, 99),
-            skill=table.number("skill", -10, 10),
-            science=table.number("science", -10, 10),
+            hp=_change(table, "hp"),
+            max_hp=_change(table, "max_hp"),
+            skill=_change(table, "skill"),
+            science=_change(table, "science"),
             weapon=self._weapons(table, MAX_GAINS),
             ammo=self._ammo(table, "ammo"),
             items=self._items(table, MAX_GAINS),
@@ -91,10 +91,10 @@ class Gear:
             ),
             marks=table.texts("marks"),
             unless=table.texts("unless"),
-            hp=table.number("hp", 0, 99),
-            skill=table.number("skill", 0, 10),
-            science=table.number("science", 0, 10),
-            items=self._items(table, most=12),
+            hp=_level(table, "hp"),
+            skill=_level(table, "skill"),
+            science=_level(table, "science"),
+            items=self._items(table, Sheet.most("items")),
             ammo=self._ammo(table, "ammo"),
             mutations=_faces(table, "mutations"),
         )
@@ -147,7 +147,7 @@ class Gear:
         return weapons
 
     def _ammo(self, table: Table, key: str) -> tuple[str, ...]:
-        ammo = table.option(key, Sheet, "ammo", table.texts(key, most=20)) or ()
+        ammo = table.option(key, Sheet, "ammo", table.texts(key, Sheet.most("ammo"))) or ()
         _want(table, key, "ammo", ammo)
         return ammo
 
@@ -161,6 +161,14 @@ def _reads(option: str, text: str) -> bool:
         return bool(FightOptions.read({option: text}))
     except InputError:
         return False
+
+
+def _level(table: Table, key: str) -> int:
+    return table.number(key, 0, Sheet.most(key))
+
+
+def _change(table: Table, key: str) -> int:
+    return table.number(key, -Sheet.most(key), Sheet.most(key))
 
 
 def _faces(table: Table, key: str) -> tuple[int, ...]:
