@@ -41,7 +41,7 @@ def test_it_has_a_coach_and_a_review(client):
     rolled = View.visit(client, "/play/stick?roller=own").press("roll", typed="2")
     assert rolled.press("advise").words(".prompt") == "Best: twist. Chance to win: 33%."
     review = View.visit(client, rolled.press("stick").soup.find("a", string="Review")["href"])
-    assert "you chose to stick. Better, by 33.3 points, was to twist." in review.text
+    assert "the choice was to stick. Better, by 33.3 points, was to twist." in review.text
 
 
 def test_it_has_odds(client):

@@ -79,7 +79,7 @@ def test_a_review_splits_luck_from_choices_and_names_the_costliest_move(client):
     assert float(luck) + float(choices) == pytest.approx(-63.3)
     assert float(choices) < 0
     assert " of " in best
-    step, move = re.search(r"At step (\d+) you chose to (.*?)\.", view.text).groups()
+    step, move = re.search(r"At step (\d+) the choice was to (.*?)\.", view.text).groups()
     assert view.words(f"#step-{step} span").lower() == move
     assert "Better, by" in view.text
 
