@@ -48,6 +48,13 @@ def test_anyone_without_the_same_dice_still_to_play_can_watch(party):
     assert party.bob.look(shared.id).attempt == shared
 
 
+def test_the_log_does_not_say_an_outcome_twice(party):
+    party.set_sheet(party.ann, hp=99, max_hp=99, weapon="B")
+    fight = party.send("combat", title="The drone", opponent="R1")
+    party.ann.finish(party.ann.attempt_at(fight))
+    assert party.log()[-1] == "Ann won “The drone”, but wounded."
+
+
 def test_watching_gives_no_right_to_move(party):
     attempt = party.ann.attempt_at(party.send())
     for person in (party.bob, party.gwen):

@@ -290,9 +290,17 @@ def test_names_and_titles_stay_text(evening):
         assert not page.soup.select("main img")
 
 
-def test_the_export_downloads(evening):
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("Thursday night", "thursday-night-"), ('Café "Zoë"; x=/', "cafe-zoe-x-"), ("木曜日", "")],
+)
+def test_the_export_downloads(evening, name, start):
+    evening.gwen.open("/manage").press("Save", name=name, zone="Europe/London")
     response = evening.gwen.open("/export/members.csv").response
-    assert response.headers["Content-Disposition"] == "attachment; filename=2026-03-04-members.csv"
+    assert (
+        response.headers["Content-Disposition"]
+        == f"attachment; filename={start}2026-03-04-members.csv"
+    )
     assert response.data.startswith(b'\xef\xbb\xbf"nickname"')
     assert evening.gwen.open("/export/secrets.csv").status == 404
 

@@ -1,5 +1,6 @@
 """Making moves. The store holds the record, so no cookie, tab or race can rewind or double one."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -171,11 +172,17 @@ def _finish(visit: Visit, sitting: Sitting) -> None:
     sheets.carry(visit, read_sheet(attempt.sheet_json), record.result)
     if challenge:
         # A headline can give away dice that others have still to play.
-        how = "" if challenge.same_dice else f": {attempt.headline}"
+        how = "" if challenge.same_dice else _how(attempt)
         text = f"{attempt.outcome or 'rolled for'} “{challenge.title}”{how}"
         visit.announce(_sentence(text), attempt.outcome or "roll", attempt)
     else:
         visit.announce(roller.told(record), "roll")
+
+
+def _how(attempt: Attempt) -> str:
+    """The headline, to follow a sentence that has already said the outcome."""
+    repeats = re.fullmatch(r"(?:Won|Lost)\b(.*)", attempt.headline)
+    return repeats[1] if repeats else f": {attempt.headline}"
 
 
 def _sentence(text: str) -> str:

@@ -1,10 +1,12 @@
 """The game master's desk: the invitation, the group's settings, its export and its end."""
 
 import io
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
+from unicodedata import normalize
 
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -74,9 +76,11 @@ def _download(name: str, mimetype: str, write: Callable[[Visit, IO[str]], None])
         except OSError as error:
             raise Unavailable(f"An export could not be written: {error}") from error
         unless_sent.pop_all()
+    plain = normalize("NFKD", visit.group.name).encode("ascii", "ignore").decode()
+    words = re.findall("[a-z0-9]+", plain.lower())
     headers = {
         "Content-Length": str(file.tell()),
-        "Content-Disposition": f"attachment; filename={visit.today}-{name}",
+        "Content-Disposition": f"attachment; filename={'-'.join([*words, str(visit.today), name])}",
     }
     file.seek(0)
     return Response(FileWrapper(file), headers=headers, mimetype=mimetype)
