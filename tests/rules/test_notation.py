@@ -24,6 +24,11 @@ from webgame.rules.errors import Unreadable
         ("刀：ＲＢ", "刀: RB"),
         ("\ufeff  Old   rifle :RRR\t7.62x39 ", "Old rifle: RRR 7.62x39"),
         ("R2 unit: RR", "R2 unit: RR"),
+        ("Sword: RB.", "Sword: RB"),
+        ("RR 1x.", "RR 1x"),
+        ("RR 1xA", "RR 1x A"),
+        ("RR area/x1", "RR 1x A"),
+        ("RR - AA.", "RR aa"),
     ],
 )
 def test_a_weapon_reads_as_people_type_it(text, means):
@@ -40,6 +45,11 @@ def test_a_weapon_reads_as_people_type_it(text, means):
         ("R2 unit: R2", "R2 unit: R2"),
         ("Gang: black 1, B 2 and red 3", "Gang: B1 B2 R3"),
         ("Ｂ１　Ｒ３", "B1 R3"),
+        ("B1. B2 R3.", "B1 B2 R3"),
+        ("B1/B2 / R3", "B1 B2 R3"),
+        ("Gang - B1-B2 R3", "Gang: B1 B2 R3"),
+        ("“B1+B2 R3”", "B1 B2 R3"),
+        ("R2-D2 B1", "R2-D2: B1"),
     ],
 )
 def test_an_opponent_reads_as_people_type_it(text, means):
@@ -52,6 +62,7 @@ def test_an_opponent_reads_as_people_type_it(text, means):
         (".45 Ammo", [".45"]),
         (".45 x2, 1× Shells", [".45", ".45", "shells"]),
         ("cell cell", ["cell", "cell"]),
+        ("shells., .45 x2.", ["shells", ".45", ".45"]),
     ],
 )
 def test_ammo_reads_as_people_type_it(text, means):
@@ -79,6 +90,8 @@ def test_ammo_reads_as_people_type_it(text, means):
         (read_opponent, "1 2 gang B2", "“2” is unclear|“1” is unclear"),
         (read_opponent, "3R B1", "“3R” is unclear"),
         (read_opponent, "4x R4", "“4x” is unclear"),
+        (read_opponent, "Gang-B1 B2", "“Gang-B1” is unclear"),
+        (read_opponent, "B1-3 R3", "“B1-3” is unclear"),
         (read_opponent, "B1 G2", "“G2” is not a target"),
         (read_opponent, "Gang:", "No targets"),
         (read_opponent, "B1" * 11, "at most ten"),
@@ -103,7 +116,7 @@ def test_the_catalogues_are_in_canonical_notation():
     assert tuple(str(read_opponent(text)) for text in BESTIARY) == BESTIARY
 
 
-_pieces = st.sampled_from(["R", "b", "3", " ", ":", ",", "1x", "A", "ammo", " R3 ", " RR "])
+_pieces = st.sampled_from([*"Rb3 :,.-A", "1x", "ammo", " R3 ", " RR "])
 
 
 @pytest.mark.parametrize("read", [read_weapon, read_opponent])

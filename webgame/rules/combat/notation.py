@@ -19,10 +19,14 @@ COLOURS = {"R": "red", "B": "black"}
 
 _WORD = re.compile(r"[^\s,，、;()\[\]]+")
 _POOL = re.compile(r"[rb]+")
-_TARGETS = re.compile(r"(?:[rb]\d+)+")
+_TARGETS = re.compile(r"\W*(?:[rb]\d+\W*)+")
+# Either tag or both, in one word. Punctuation alone matches too, and means nothing.
+_TAGS = re.compile(r"\W*(?:(a|area)\W*)?(?:(1x|x1|consumable)\W*(a|area)?\W*)?")
 _TIMES = re.compile(r"(\d{1,3})[x×]|[x×](\d{1,3})")
 # Words that are surely a try at a target, so that they are not taken for a name.
-_NEAR_TARGET = re.compile(r"\d+[rb]|\d+[x×*](?:[rb]\d+)?|[rb]\d+[x×*]\d+|[rb]-\d+")
+_NEAR_TARGET = re.compile(
+    r"\d+[rb]|\d+[x×*](?:[rb]\d+)?|[rb]\d+[x\W]\d+|[rb]-\d+|.*\W(?:[rb]\d+)+\W*"
+)
 _WEAPON_EXAMPLE = "Write R for each red die and B for each black one, as in “Pistol: RR .45”."
 _OPPONENT_EXAMPLE = "Write R or B before each number, as in “Gang: B1 B2 R3”."
 
@@ -106,8 +110,8 @@ def pool_words(pool: str) -> str:
 def read_weapon(text: str) -> Weapon:
     name, words = _name_and_words(text, _POOL)
     pool = ""
-    while words and _POOL.fullmatch(folded(words[0])):
-        pool += folded(words.pop(0))
+    while words and _POOL.fullmatch(_bare(words[0])):
+        pool += _bare(words.pop(0))
     if not pool:
         raise Unreadable(f"No dice found in {quoted(text.strip())}. {_WEAPON_EXAMPLE}")
     if len(pool) > MAX_DICE:
@@ -116,11 +120,10 @@ def read_weapon(text: str) -> Weapon:
     consumable = area = False
     ammo = ""
     for word in words:
-        tag = folded(word).replace("×", "x")
-        if tag in ("1x", "x1", "consumable"):
-            consumable = True
-        elif tag in ("a", "area"):
-            area = True
+        tag = _bare(word).replace("×", "x")
+        if tags := _TAGS.fullmatch(tag):
+            consumable |= bool(tags[2])
+            area |= bool(tags[1] or tags[3])
         elif _TIMES.fullmatch(tag):
             raise Unreadable(
                 f"Only 1x exists, not {quoted(word)}. List a weapon twice to carry two."
@@ -148,7 +151,7 @@ def read_opponent(text: str) -> Opponent:
     for word in words:
         if folded(word).isdecimal():
             raise Unreadable(f"Each number needs a colour. {_OPPONENT_EXAMPLE}")
-        if folded(word) in ("and", "&", "+"):
+        if re.fullmatch(r"and|\W+", folded(word)):
             continue
         if not _TARGETS.fullmatch(folded(word)):
             raise Unreadable(f"{quoted(word)} is not a target. {_OPPONENT_EXAMPLE}")
@@ -169,9 +172,9 @@ def read_ammo(text: str) -> list[str]:
     for entry in re.split(r"[,，、;]", text):
         count, names = 1, []
         for word in _WORD.findall(entry):
-            if times := _TIMES.fullmatch(folded(word)):
+            if times := _TIMES.fullmatch(_bare(word)):
                 count = int(times[1] or times[2])
-            elif folded(word) not in ("ammo", ""):
+            elif _bare(word) not in ("ammo", ""):
                 names.append(_ammo_name(word))
         if len(set(names)) > 1:
             raise Unreadable(
@@ -182,8 +185,12 @@ def read_ammo(text: str) -> list[str]:
     return items
 
 
+def _bare(word: str) -> str:
+    return folded(word).rstrip(".")
+
+
 def _ammo_name(word: str) -> str:
-    name = read_name(folded(word))
+    name = read_name(_bare(word))
     if not _WORD.fullmatch(name) or ":" in name or name == "none" or folded(name) != name:
         raise Unreadable(f"{quoted(word)} cannot be the name of ammo.")
     return name
