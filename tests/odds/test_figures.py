@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.odds.naive import values_of
@@ -99,6 +100,10 @@ def test_solve_takes_any_kind_of_list(numbers):
 def test_bad_input_is_a_value_error_that_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_numpy_numbers_are_numbers():
+    assert odds.figures("lockpick", tolerance=np.int64(50)) == odds.figures("lockpick")
 
 
 def test_any_one_weapon_is_admitted_against_any_opponent():

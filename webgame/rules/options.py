@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 from webgame.rules.errors import BadOption, InputError, quoted, suggestion
@@ -256,7 +257,7 @@ def _texts(given: object) -> list[str]:
         given = [] if given is None else [given]
     elif not given:
         return ["none"]
-    if any(not isinstance(item, str | int | float) for item in given):
+    if any(not isinstance(item, str | Real) for item in given):
         raise BadOption("It must be text or a number, or a list of them.")
     if any(isinstance(item, int) and abs(item) > 10**18 for item in given):
         raise BadOption("That number is far too large.")
