@@ -152,6 +152,69 @@ def test_twin_embeds_keep_apart_resume_after_a_reload_and_report_once(
     assert [result["outcome"] for result in results(page)] == ["lost"]
 
 
+def stamps(*embeds):
+    return [embed.locator("[name=stamp]").first for embed in embeds]
+
+
+def test_a_game_resumes_though_the_frames_before_it_have_gone(page_with_settings, blog, site):
+    page = page_with_settings({"cookie_controls_mode": 0})
+    banner = "<script>if (!sessionStorage.seen) document.write('<iframe></iframe>')</script>"
+    seen = "<script>sessionStorage.seen = 1</script>"
+    page.goto(blog.publish(banner + seen + iframe(f"{site}/embed/23")))
+    _, game = frames(page)
+    tap(game, "roll")
+    stamp = stamps(game)[0].input_value()
+    page.reload()
+    (after,) = stamps(*frames(page))
+    expect(after).to_have_value(stamp)
+
+
+def test_the_same_snippet_in_another_post_is_another_game(page_with_settings, blog, site):
+    page = page_with_settings({"cookie_controls_mode": 0})
+    page.goto(f"{site}/embed?game=23&again=no")
+    snippet = page.locator("#snippet").input_value()
+    first, second = blog.publish(snippet), blog.publish(snippet)
+    game = page.frame_locator("iframe")
+    page.goto(first)
+    assert play_out(game) == "won"
+    page.goto(second, wait_until="networkidle")
+    tap(game, "roll")
+    page.goto(first)
+    expect(game.locator("[data-game]")).to_have_attribute("data-status", "won")
+
+
+def test_twins_in_wrappers_of_their_own_keep_apart(page_with_settings, blog, site):
+    page = page_with_settings({"cookie_controls_mode": 0})
+    page.goto(blog.publish(iframe(blog.publish(iframe(f"{site}/embed/23")), height=800) * 2))
+    twins = [page.frame_locator(f"iframe >> nth={n}").frame_locator("iframe") for n in (0, 1)]
+    for twin in twins:
+        tap(twin, "roll")
+    before = [stamp.input_value() for stamp in stamps(*twins)]
+    page.reload()
+    for stamp, value in zip(stamps(*twins), before, strict=True):
+        expect(stamp).to_have_value(value)
+
+
+def test_a_snippet_that_was_escaped_twice_still_reports_its_ref(page, blog, dice):
+    page.goto(blog.publish(iframe(f"{dice}/embed/23?target=7&amp;amp;ref=door")))
+    play_out(frames(page)[0])
+    page.wait_for_function("heard.some(message => message.ref === 'door')")
+
+
+@pytest.mark.parametrize("width", [320, 420])
+@pytest.mark.parametrize(
+    "title",
+    ["The steel vault door", "The door of the old pump house", "The last door " * 4 + "here"],
+)
+def test_a_title_and_a_weapon_are_shown_whole(new_page, site, width, title):
+    page = new_page(viewport={"width": width, "height": 640})
+    weapon = "Heavy machine gun: RRRRRR 1x A 7.62mm"
+    page.goto(f"{site}/embed/combat?{urlencode({'title': title, 'weapon': weapon})}")
+    for part in page.locator(".panel header, h2, .weapon :is(b, small)").all():
+        cut = "e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 3"
+        assert not part.evaluate(cut), part.inner_text()
+
+
 def test_an_embed_neither_takes_the_focus_nor_scrolls_the_post(page, blog, dice):
     page.goto(
         blog.publish(

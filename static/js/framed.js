@@ -1,4 +1,4 @@
-// Runs inside an embed: reports its size and result, and resumes it after the blog reloads.
+// Runs inside an embed: reports its size and its result.
 "use strict";
 (() => {
   const tell = (type, keys) => parent.postMessage({ source: "webgame", version: 1, type, ...keys }, "*");
@@ -18,38 +18,15 @@
     });
   }
 
-  // The frame's place in the page tells apart embeds that have the very same address.
-  let place = 0;
-  while (place < parent.length && parent[place] !== window) place++;
-  const key = `webgame 1 ${place} ${location.pathname}${location.search}`;
-  // Storage throws in a sandbox, and where cookies are blocked. The game then plays on without it.
-  const stored = (use) => {
-    try {
-      return use(sessionStorage);
-    } catch {
-      return null;
-    }
-  };
-
   // The server marks only the reply that ends a game, so a resumed one is not reported again.
-  function keepAndReport(report) {
-    const token = document.querySelector("input[name=session]")?.value;
-    if (token) stored((storage) => storage.setItem(key, token));
+  const ref = new URLSearchParams(location.search.replaceAll("&amp;", "&")).get("ref");
+  function report() {
     for (const ended of document.querySelectorAll("[data-result]")) {
-      const ref = new URLSearchParams(location.search).get("ref");
-      if (report) tell("result", { ...JSON.parse(ended.dataset.result), ref });
+      tell("result", { ...JSON.parse(ended.dataset.result), ref });
       delete ended.dataset.result;
     }
   }
-  document.addEventListener("htmx:afterSwap", () => keepAndReport(true));
-
-  const kept = stored((storage) => storage.getItem(key));
-  const stage = document.querySelector("[data-resume], [data-game]");
-  if (document.querySelector("input[name=session]")) {
-    // A page that a plain form post made. Reloading it repeats the post, but not the news.
-    keepAndReport(performance.getEntriesByType("navigation")[0]?.type === "navigate");
-  } else if (kept && stage) {
-    document.addEventListener("DOMContentLoaded", () =>
-      htmx.ajax("POST", location.href, { source: stage, target: stage, swap: "outerHTML", values: { session: kept, do: "resume" } }));
-  }
+  document.addEventListener("htmx:afterSwap", report);
+  // Reloading a page that a plain form post made repeats the post, but not the news.
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") report();
 })();

@@ -53,6 +53,8 @@ class Snippet:
         return (
             f'<iframe src="{escape(absolute(self.frame_url))}" title="{escape(self.title)}" '
             f'width="{width}" height="{height or self.height}" loading="lazy" '
+            # The post's address tells the same snippet in two posts apart.
+            'referrerpolicy="no-referrer-when-downgrade" '
             'style="max-width:100%;border:0;border-radius:16px"></iframe>'
         )
 
