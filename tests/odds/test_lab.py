@@ -42,6 +42,11 @@ def test_the_api_gives_the_promised_json_and_ignores_tracking(client):
     }
 
 
+def test_a_query_that_was_escaped_twice_still_reads(client):
+    options = client.get("/api/odds/lockpick?tolerance=5&amp;skill=2").json["options"]
+    assert (options["tolerance"], options["skill"]) == (5, 2)
+
+
 def test_the_options_that_the_api_gives_can_be_sent_back(client):
     first = client.get("/api/odds/combat?weapon=RRR+1x+A&weapon=RR&opponent=R4R4R4R4").json
     assert first["figures"]["success"]["exact"] == "216779/419904"

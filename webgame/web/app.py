@@ -25,6 +25,7 @@ from webgame.web import (
     replay,
     templating,
 )
+from webgame.web.query import ForgivingRequest
 from webgame.web.sessions import SignedSessions
 from webgame.web.tuning import TunedFlask
 
@@ -38,6 +39,7 @@ def build_app(settings: Settings) -> Flask:
 
     app = TunedFlask(__name__, template_folder=root / "templates", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, MAX_FORM_PARTS=200)
+    app.request_class = ForgivingRequest
     app.url_map.strict_slashes = False
     app.extensions.update(settings=settings, oracle=Oracle())
     app.session_interface = SignedSessions(settings)

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from flask import Request
 from werkzeug.datastructures import MultiDict
 
 from webgame.rules.errors import BadOption, quoted
@@ -20,9 +21,11 @@ APPLY = "apply"
 PICKED = ".pick"
 """Ends the name of a list to pick from, beside the field of the same option to type in."""
 
+# New ones appear all the time, so this goes by their shapes where it can.
 _TRACKING = re.compile(
-    r"(utm|mc|mtm|pk|hsa|ga|gad|fb|ref|vero|oly|ck|ml|sc|at)_\w+|_\w*|\w*(clid|braid|shid|tid)"
-    r"|igsh|si|mkt_tok|s_cid|epik|source|share|amp|trk|cmpid",
+    r"(utm|itm|mc|mtm|pk|hsa|ga|gad|fb|ref|vero|oly|ck|ml|sc|at|share|wt)[_.][\w.]+|[_$~]\w*|\w+id"
+    r"|(\w+_)?(source|medium|campaign|src|referr?er)"
+    r"|s|t|si|igsh|mkt_tok|epik|share|amp|trk|sfnsn|xmt|spm|rcm|triedRedirect|m",
     re.IGNORECASE,
 )
 _CHOICES = {
@@ -40,6 +43,17 @@ LENGTHS = {
     "win_url": 500,
     "lose_url": 500,
 }
+
+
+class ForgivingRequest(Request):
+    @cached_property
+    def args(self) -> "MultiDict[str, str]":
+        return _args(self.query_string)
+
+
+def _args(query: bytes) -> "MultiDict[str, str]":
+    text = query.decode(errors="replace").replace("&amp;", "&")  # Some editors escape it twice.
+    return MultiDict(parse_qsl(text, keep_blank_values=True))
 
 
 @dataclass(frozen=True)
@@ -127,8 +141,7 @@ def given_options(
 @lru_cache(maxsize=512)
 def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
     """None if it names no option. Cached, as every move of a game repeats its query."""
-    text = query.decode(errors="replace").replace("&amp;", "&")  # Some editors escape it twice.
-    args = MultiDict(parse_qsl(text, keep_blank_values=True))
+    args = _args(query)
     given = given_options(args)
     options = game.options.read(given) if given else None
     if options:
