@@ -4,11 +4,12 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from werkzeug.datastructures import MultiDict
 
 from tests.games import OPTIONS, new_games
 from tests.site import View, make_app
 from webgame.rules.registry import GAMES
-from webgame.web.query import PAGE_PARAMETERS, query_of
+from webgame.web.query import PAGE_PARAMETERS, given_options, query_of
 
 LOCK = "/play/lockpick?tolerance=50"
 
@@ -79,6 +80,20 @@ def test_no_options_open_the_first_preset(client, game):
     assert view.words(".presets [aria-current] b") == GAMES[game].presets[0].name
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["msclkid", "li_fat_id", "rdt_cid", "ncid", "itm_source", "WT.mc_id", "ref_src", "s", "xmt"],
+)
+def test_tracking_parameters_are_ignored(client, name):
+    assert client.get(f"/play/23?{name}=1").status_code == 200
+
+
+def test_no_option_is_taken_for_tracking():
+    for game in GAMES.values():
+        names = list(game.options.declared())
+        assert list(given_options(MultiDict(dict.fromkeys(names, "1")))) == names
+
+
 def test_with_any_option_the_others_take_their_defaults(client):
     view = View.visit(client, "/play/mutantor?rolls=5")
     assert view.words(".presets [aria-current] b") == "Pure strain"
@@ -146,6 +161,17 @@ def test_other_options_offer_resume_or_start_new(client):
     assert resumed.stamp == rolled.stamp
     fresh = offer.press("Start new")
     assert (fresh.words(".badge"), fresh.moves) == ("within ±10", ["roll"])
+
+
+def test_other_options_do_not_drop_mutations_unannounced(client):
+    played = View.visit(client, "/play/mutantor?rolls=1&target=6&roller=own")
+    played.press("roll", typed="555").play_out()
+    other = View.visit(client, "/play/mutantor")
+    assert other.moves == ["roll"]
+    back = View.visit(client, other.soup.select_one(".left a")["href"])
+    assert "Play on with 5 mutated" in back.text
+    assert not back.soup.select(".left")
+    assert not other.press("roll").soup.select(".left")
 
 
 def test_a_finished_game_gives_way_to_other_options_and_the_tally_stays(client):

@@ -58,7 +58,9 @@ def game(game_id: str) -> BaseResponse:
         solo = _act(panel, solo, wanted, page)
     panel.url = game_url(area, game, solo.origin, page)
 
-    panel.extra.update(solo=solo, page=page, sequels=_sequels(solo, page))
+    panel.extra.update(solo=solo, page=page, sequels=_sequels(solo, page), left="")
+    if saved and not posted and saved.origin != solo.origin and saved.carries_on:
+        panel.extra["left"] = game_url(area, game, saved.origin, page)
     offer = wanted if solo.origin != wanted and not is_htmx() else None
     panel.watching = offer is not None
     return panel.reply(

@@ -64,6 +64,14 @@ class Solo:
         record = self.seat.record
         return record.status == "playing" and bool(record.previous or record.options != self.origin)
 
+    @property
+    def carries_on(self) -> bool:
+        """Whether it has ended with something, such as mutations, that the next game would keep."""
+        record = self.seat.record
+        if not (record.result and (record.result.carry or record.options != self.origin)):
+            return False
+        return any(s.options != self.origin for s in record.game.sequels(record.state, self.origin))
+
     def switched_to(self, options: Options) -> Self:
         record = Record.begin(self.seat.record.game, options)
         return replace(self, seat=self.seat.moved_to(record), origin=options)
