@@ -4,12 +4,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from webgame.odds.solver import Measure, Solver
 from webgame.odds.study import Study, admit_all
 from webgame.odds.tuning import Dial
 from webgame.rules.game import Game, State
+
+
+class Tolls(NamedTuple):
+    """What a story charges, in hit points, for the things that a game's result counts."""
+
+    hp: int
+    costs: tuple[tuple[str, int], ...] = ()
+    """By key of the result's detail."""
+
+    def cost(self, counts: Mapping[str, int]) -> int:
+        return min(self.hp, sum(cost * counts.get(key, 0) for key, cost in self.costs))
 
 
 def _always(options: Any) -> bool:
@@ -26,6 +37,8 @@ class Analysis:
     chance: Callable[[Any], Fraction]
     """The chance that best play wins a game as it is dealt."""
     solver: type[Solver] | None
+    chance_alive: Callable[[Any, Tolls], float] | None = None
+    """The chance to win and outlive the tolls, in a game that has things to charge for."""
     winnable: Callable[[Any], bool] = _always
     """False where there is nothing to win, and so nothing to coach."""
     admit: Callable[[Any], None] = admit_all

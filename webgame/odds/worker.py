@@ -9,6 +9,7 @@ from fractions import Fraction
 from threading import Lock, Thread
 from typing import Any, TypeVar
 
+from webgame.odds.analysis import Tolls
 from webgame.odds.cache import Cache
 from webgame.odds.errors import Busy, TooHeavy
 from webgame.odds.process import Process
@@ -87,6 +88,11 @@ class Oracle:
         analysis = analysis_of(game)
         analysis.admit(options)
         return self._result(analysis.chance, (options,), "play")
+
+    def chance_alive(self, game: Game, options: Options, tolls: Tolls) -> float | None:
+        """None for a game that has nothing to charge for."""
+        solve = analysis_of(game).chance_alive
+        return self._result(solve, (options, tolls), "play") if solve else None
 
     def run(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """Calls a pure, importable function in the worker, or gives its cached result."""

@@ -68,6 +68,15 @@ class Throw(NamedTuple):
         return all(face in self.before for face in self.landed)
 
     @property
+    def counts(self) -> dict[str, int]:
+        """What it adds to the detail of a result."""
+        return {
+            "horrors": self.call == "HORROR!",
+            "abominations": self.call == "ABOMINATION!",
+            "mutantors": self.mutantor,
+        }
+
+    @property
     def gained(self) -> Mutations:
         return tuple(face for face in self.after if face not in self.before)
 
@@ -165,14 +174,9 @@ class Trial(State):
             outcome, headline = "lost", f"{options.target - self.score} short"
         else:
             return None
-        calls = [throw.call for throw in self.scored]
-        detail = {
-            "score": self.score,
-            "mutations": list(self.mutations),
-            "horrors": calls.count("HORROR!"),
-            "abominations": calls.count("ABOMINATION!"),
-            "mutantors": sum(throw.mutantor for throw in self.scored),
-        }
+        each = [throw.counts for throw in self.scored]
+        counts = {key: sum(counted[key] for counted in each) for key in each[0]}
+        detail = {"score": self.score, "mutations": list(self.mutations), **counts}
         return Result(outcome, headline, detail, {"mutations": MUTATIONS.write(self.mutations)})
 
     def after_roll(self, roll: Roll) -> Self:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from webgame.odds.analysis import Analysis
 from webgame.odds.mutantor.solver import TrialSolver
 from webgame.odds.mutantor.studies import DIAL, STUDIES, mean_score
+from webgame.odds.mutantor.tolls import chance_alive
 from webgame.odds.solver import Measure
 from webgame.rules.mutantor import MutantorOptions, Trial
 
@@ -24,6 +25,7 @@ ANALYSIS = Analysis(
     },
     figures=_figures,
     chance=_chance,
+    chance_alive=chance_alive,
     solver=TrialSolver,
     winnable=lambda options: options.mode == "trial",
     studies=STUDIES,

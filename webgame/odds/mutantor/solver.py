@@ -90,6 +90,11 @@ def outcomes(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Outcome, .
     )
 
 
+def reachable(options: MutantorOptions) -> list[Mutations]:
+    """Each set of mutations that can arise."""
+    return list(_offers(options))
+
+
 def _offers(options: MutantorOptions) -> dict[Mutations, Counter[tuple[Outcome, ...]]]:
     """For each set of mutations that can arise, how many rolls offer each choice of outcomes."""
     offers: dict[Mutations, Counter[tuple[Outcome, ...]]] = {}
