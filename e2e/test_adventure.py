@@ -212,3 +212,30 @@ def test_an_embed_needs_no_cookie_resumes_saves_and_reports_its_ending(site, blo
     expect(frame.locator("[data-game]")).to_be_visible()
     assert frame.locator(".table").aria_snapshot() == table
     assert page.context.cookies() == []
+
+
+def test_a_file_too_large_to_send_leaves_an_embedded_run_alone(site, page, tmp_path):
+    page.goto(f"{site}/embed/adventures/cellar")
+    begin(page, "thief", 1)
+    (photo := tmp_path / "photo.json").write_bytes(bytes(300_000))
+    upload_save(page, photo)
+    field = page.get_by_label("A saved run")
+    assert "the limit is 32 KB" in field.evaluate("field => field.validationMessage")
+    press(page, ".choice.game-lockpick")
+
+
+def test_an_embedded_run_outlasts_a_reload_while_its_file_is_broken(page, tmp_path, console_errors):
+    (tmp_path / "adventures").mkdir()
+    (file := tmp_path / "adventures" / "cellar.toml").write_text(CELLAR)
+    with serving(tmp_path) as server:
+        page.goto(url := f"{server.url}/embed/adventures/cellar?ref=x")
+        begin(page, "thief", 1)
+        file.write_text("oops")
+        page.reload()
+        expect(page.get_by_role("button", name="Save this run")).to_be_visible()
+        file.write_text(CELLAR)
+        page.get_by_role("button", name="Try again").click()
+        expect(page.locator("[data-scene=door]")).to_be_visible()
+        assert page.url == url
+    assert all("409" in error for error in console_errors)
+    console_errors.clear()

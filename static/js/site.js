@@ -66,6 +66,12 @@
     if (target.dataset.clears && target.value) document.getElementById(target.dataset.clears).value = "";
   }, true);
 
+  // The server reads nothing of a post that is too large, so it could not give an embed its run back.
+  on("change", ({ target }) => {
+    const most = target.dataset.most;
+    if (most) target.setCustomValidity(target.files[0]?.size > most ? `This file is too large: the limit is ${most / 1000} KB.` : "");
+  });
+
   if (!navigator.cookieEnabled && document.querySelector("body:not(.embedded) [name=stamp]")) {
     show("alert", "Your browser blocks this site's cookie, so it cannot keep your game. Allow cookies here.");
   }

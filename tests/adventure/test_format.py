@@ -50,9 +50,10 @@ def test_a_file_of_version_1_still_opens():
         f"```toml\n{MILL}```\n".encode(),
         unicodedata.normalize("NFD", MILL).encode(),
         edited(MILL, ("RRR 1x A", "rrr  AREA, X1"), ('"lockpick"', '"Lockpick"')).encode(),
+        edited(MILL, ('"lockpick"', '"Columns"'), ('"mutantor"', '"MUTANTOR!"')).encode(),
         edited(MILL, ("RR .45", "rr .45 Ammo"), (".45 x2", "2X .45")).encode(),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_means_the_same_however_it_was_saved(data):
     assert meaning(data) == meaning(MILL.encode())
@@ -199,3 +200,10 @@ def test_any_value_anywhere_is_read_or_reported_and_never_crashes(edits):
         assert broken.problems  # noqa: PT017
     else:
         assert set(adventure.scenes) == set(tomllib.loads(text)["scenes"])
+
+
+@pytest.mark.parametrize("more", ['go = "yard"', "hp = 3"])
+def test_nothing_can_follow_a_lost_fight(more):
+    text = edited(MILL, ('"You join it."', f'"You join it.", {more}'))
+    with pytest.raises(BrokenAdventure, match="To lose a fight is to die"):
+        read_adventure(text.encode())

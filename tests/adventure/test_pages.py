@@ -13,6 +13,7 @@ from webgame.adventure.format.gear import MAX_AMMO_NAME, MAX_GAINS
 from webgame.adventure.format.tables import MAX_ID, MAX_LINE
 from webgame.adventure.run import TRAIL, Tally
 from webgame.adventure.saves import Save
+from webgame.adventure.shelf import Shelf
 from webgame.odds.errors import Busy
 from webgame.rules.record import Record
 from webgame.rules.registry import GAMES
@@ -101,6 +102,17 @@ def test_a_choice_shows_this_characters_odds_and_what_is_at_stake(client, mill):
     assert "Needs 1 lock skill" in ox.words(".choice:disabled")
 
 
+@pytest.mark.parametrize(("htmx", "lasts"), [(True, "always"), (False, "triple")])
+def test_a_trials_odds_count_dying_of_its_calls(client, mill, htmx, lasts):
+    # A HORROR scores the one point that is needed, and kills. An ABOMINATION scores none.
+    trial = ("rolls = 2, target = 12", f"rolls = 1, target = 1, lasts = '{lasts}'")
+    mill.write_text(edited(MILL, trial, ('eel.", hp = -3', 'eel.", hp = -99')), encoding="utf-8")
+    view = begun(client, htmx=htmx)
+    if htmx:
+        view = View.visit(client, view.soup.select_one(".game-mutantor .cold")["hx-get"])
+    assert f"{200 / 216:.0%} to win and live" in " ".join(view.soup.get_text().split())
+
+
 def test_a_move_does_not_wait_for_cold_odds_which_follow_it(client, mill, oracle, monkeypatch):
     mill.write_text(edited(MILL, ("tolerance = 30", "tolerance = 81")), encoding="utf-8")
 
@@ -155,6 +167,21 @@ def test_a_save_made_between_two_rolls_loads_on_another_server(client, mill, url
     loaded = load(View.visit(other, url.replace("mill", "moulin")), download.data)
     assert loaded.moves == view.moves
     assert loaded.words(".table") == view.words(".table")
+
+
+def test_a_save_follows_a_new_title_but_not_another_story_of_the_same_file_name(client, mill):
+    mill.write_text(edited(MILL, ("Le Moulin hanté", "The Mill")), encoding="utf-8")
+    assert load(View.visit(client, PAGE), FROZEN).status == 200
+    mill.write_text(CELLAR)
+    assert "This save is of “Le Moulin hanté”" in load(View.visit(client, PAGE), FROZEN).text
+
+
+def test_an_adventure_leads_to_its_oembed(client, mill):
+    link = View.visit(client, f"{PAGE}?theme=dark").soup.select_one("[type$='json+oembed']")
+    answer = client.get(link["href"]).json
+    assert answer["title"] == "Le Moulin hanté"
+    assert f'src="http://localhost{EMBED}?theme=dark"' in answer["html"]
+    assert client.get("/oembed?url=http://localhost/adventures/none").status_code == 404
 
 
 def test_the_list_of_adventures_sends_a_save_to_its_own(client, mill):
@@ -275,15 +302,19 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
         [scenes.{trail[-1]}]
         text = "Here"
         [[scenes.{trail[-1]}.choices]]
-        text = "Fight"
+        text = "Charge"
         challenge = {{ game = "combat", opponent = "{opponent}", strikes = "choose" }}
+        spend = "{items[0]}"
         go = "end"
         win.weapon = {json.dumps(weapons[6:])}
         win.items = {json.dumps(items[12:])}
         win.drop = {json.dumps(items[:12])}
     """ + "".join(f"[items.{item}]\n" for item in items)
-    slug = names(1, 32, "abcdefghijklmnopqrstuvwxyz")[0]
-    mill.with_stem(slug).write_text(text)
+    other = f'[[scenes.{trail[-1]}.choices]]\ntext = "B"\nchallenge.game = "combat"\ngo = "end"\n'
+    text += other * (reader.MAX_CHOICES - 1)
+    mill.rename(file := mill.with_stem(names(1, 60, "abcdefghijklmnopqrstuvwxyz")[0]))
+    file.write_text(text)
+    slug = Shelf(file.parent).entries()[-1].slug
     narrator = narrator_of(text)
     run = replace(
         narrator.begin(hero, "0123456789abcdef"),
@@ -299,7 +330,7 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
     )
 
     url, sizes = f"/adventures/{slug}", []
-    view = choose(load(View.visit(client, url), Save(slug, "", run).write()), "Fight")
+    view = choose(load(View.visit(client, url), Save(slug, "", run).write()), "Charge")
     view.htmx = True
     while view.outcome == "playing":
         view = view.press(view.soup.select_one("[name=move][data-focus]")["value"])

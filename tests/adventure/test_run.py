@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.adventure.stories import FINAL_NOTICE, MILL, choose, narrator_of
+from tests.adventure.stories import FINAL_NOTICE, MILL, choose, edited, narrator_of
 from webgame.adventure.balance import play_run
 from webgame.adventure.bots import RandomPlayer
 from webgame.adventure.effects import Effects, changes
@@ -195,6 +195,28 @@ def test_a_run_outlives_the_loss_of_its_challenge():
     mended, said = new.mend(choose(mill, ZOE, "Count"))
     assert "choose again" in said
     assert len(new.offers(mended)) == 5
+
+
+TWO_LOCKS = edited(
+    MILL,
+    ("game = 23, target = 17", 'game = "lockpick"'),
+    ('text = "Pick the lock"', 'text = "Pick the lock"\nspend = "bread"'),
+)
+
+
+def test_a_reworded_challenge_is_told_from_another_of_its_game():
+    run = Run.load(choose(narrator_of(TWO_LOCKS), ZOE, "Pick the lock").dump())
+    new = narrator_of(TWO_LOCKS, ("Pick the lock", "Pick it"))
+    assert (new.mend(run), new.attempt(run).text) == ((run, ""), "Pick it")
+
+
+@pytest.mark.parametrize("swap", [('"lockpick", tolerance = 30', "23"), ("yard", "court")])
+def test_a_challenge_that_is_gone_gives_back_its_price_and_is_not_swapped_for_another(swap):
+    run = Run.load(choose(narrator_of(TWO_LOCKS), ZOE, "Pick the lock").dump())
+    assert run.sheet != ZOE.sheet
+    mended, said = narrator_of(TWO_LOCKS, swap).mend(run)
+    assert (mended.seat, mended.sheet) == (None, ZOE.sheet)
+    assert "edited" in said
 
 
 def test_a_run_outlives_a_wholly_different_story():

@@ -34,3 +34,12 @@ def test_files_with_alike_names_both_appear(tmp_path):
     for name in "a b.toml", "a-b.toml":
         (tmp_path / name).write_text(CELLAR)
     assert len({entry.slug for entry in Shelf(tmp_path).entries()}) == 3
+
+
+@pytest.mark.parametrize("name", ["The Chronicles of the Wasteland - part {}", "Пещер{} 1"])
+def test_a_new_file_never_takes_an_address_over(tmp_path, name):
+    first, second = ("2", "1") if name.isascii() else ("ы", "и")
+    (tmp_path / f"{name.format(first)}.toml").write_text(CELLAR)
+    _, old = Shelf(tmp_path).entries()
+    (tmp_path / f"{name.format(second)}.toml").write_text(CELLAR)
+    assert Shelf(tmp_path).find(old.slug).file == old.file

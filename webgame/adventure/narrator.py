@@ -9,7 +9,7 @@ from webgame.adventure.run import TRAIL, News, Run, Tally
 from webgame.adventure.story import CALLS, DEATH, Adventure, Choice, Outcome, Page, key_of
 from webgame.rules.dice import keyed_source
 from webgame.rules.errors import IllegalMove
-from webgame.rules.game import Result
+from webgame.rules.game import Game, Result
 from webgame.rules.record import Record
 from webgame.rules.seat import House, Seat
 from webgame.rules.sheet import Sheet
@@ -60,14 +60,15 @@ class Narrator:
         ]
 
     def attempt(self, run: Run) -> Choice | None:
-        """The choice whose challenge is in hand. One that was reworded is known by its game."""
-        scene = self.adventure.scenes.get(run.place)
-        if not (scene and run.seat):
+        """The choice whose challenge is in hand.
+
+        One that was reworded is the only choice of its game that was not there before.
+        """
+        if not run.seat:
             return None
-        game = run.seat.record.game
-        alike = [c for c in scene.choices if c.challenge and c.challenge.game is game]
+        alike = self._choices_of(run, run.seat.record.game)
         found = [choice for choice in alike if choice.key == run.choice] or [
-            choice for choice in alike if choice.needs.applies(run.character, run.marks)
+            choice for choice in alike if choice.key not in run.passed_over
         ]
         return found[0] if len(found) == 1 else None
 
@@ -114,7 +115,9 @@ class Narrator:
         sheet = choice.spend.on(run.sheet)
         record = Record.begin(choice.challenge.game, choice.challenge.options_for(sheet))
         seat = Seat(record, key_of(run.stamp) + key_of(run.stamp + key))
-        return replace(run, sheet=sheet, news=None, choice=key, seat=seat)
+        others = tuple(c.key for c in self._choices_of(run, record.game) if c is not choice)
+        paid = News(run.sheet) if sheet != run.sheet else None
+        return replace(run, sheet=sheet, news=paid, choice=key, passed_over=others, seat=seat)
 
     def use(self, run: Run, item: str) -> Run:
         use = self.adventure.items[item].use if item in self.usable(run) else None
@@ -150,7 +153,7 @@ class Narrator:
         won, game = result.outcome == "won", choice.challenge.game.id
         tally = run.tallies.get(game, Tally()) + Tally(played=1, won=won) + (review or Tally())
         outcome = choice.win if won else choice.lose
-        after = replace(run, sheet=run.sheet.after(result), choice="", seat=None, last_game=game)
+        after = replace(_off_challenge(run), sheet=run.sheet.after(result), last_game=game)
         after = _befall(after, [*_calls(choice, result), outcome])
         news = after.news and replace(after.news, before=run.sheet, won=won)
         return self._arrive(
@@ -167,20 +170,25 @@ class Narrator:
             notice = f"Your character is no longer in it, so you go on as {name}. "
         if not adventure.page(run.place):
             trail = tuple(place for place in run.trail if place in adventure.scenes)
-            run = replace(run, trail=trail, news=None, choice="", seat=None)
+            run = replace(_called_off(run), trail=trail)
             run = run if trail else self._arrive(replace(run, dealt={}), adventure.start)
             notice += "The scene that you were in is gone, so you are back at an earlier one. "
         elif run.seat and not self.attempt(run):
-            run = replace(run, choice="", seat=None)
+            run = _called_off(run)
             notice += "Your challenge is no longer on offer, so choose again. "
         if not run.sheet.hp and run.place not in adventure.endings:
-            run = self._arrive(replace(run, choice="", seat=None), DEATH)
+            run = self._arrive(_off_challenge(run), DEATH)
         if not notice:
             return run, ""
         # Forms that were drawn before the edit must now be stale.
         seat = run.seat and replace(run.seat, revision=run.seat.revision + 1)
         run = replace(run, turn=run.turn + 1, seat=seat)
         return run, f"This adventure has been edited. {notice}You keep all that you had."
+
+    def _choices_of(self, run: Run, game: Game) -> list[Choice]:
+        scene = self.adventure.scenes.get(run.place)
+        choices = scene.choices if scene else ()
+        return [c for c in choices if c.challenge and c.challenge.game is game]
 
     def _arrive(self, run: Run, place: str) -> Run:
         place = place if run.sheet.hp else DEATH
@@ -200,6 +208,16 @@ class Narrator:
         fresh = [scene for scene in scenes if scene not in run.trail] or scenes
         varied = [s for s in fresh if run.last_game not in self.adventure.scenes[s].games] or fresh
         return varied[keyed_source(self.dice_key, SCOPE, run.seed, run.scenes)(len(varied))]
+
+
+def _off_challenge(run: Run) -> Run:
+    return replace(run, news=None, choice="", passed_over=(), seat=None)
+
+
+def _called_off(run: Run) -> Run:
+    """Gives back what was paid for any challenge in hand."""
+    sheet = run.news.before if run.seat and run.news else run.sheet
+    return replace(_off_challenge(run), sheet=sheet)
 
 
 def _calls(choice: Choice, result: Result) -> list[Outcome]:

@@ -20,6 +20,11 @@ class Outlook(NamedTuple):
     """The mean under that same play, in a game that is played for hit points."""
     solved: bool = True
     """False for a puzzle: `chance` then says only how often there is an answer to find."""
+    deadly: bool = False
+    """Whether `chance` has lost half a point or more to winning, but dying of the calls."""
+
+    def with_tolls(self, alive: float) -> "Outlook":
+        return self._replace(chance=alive, deadly=self.chance - alive >= 0.005)
 
     @classmethod
     def of_solver(cls, solver: Solver, game: Game, options: Options) -> "Outlook":

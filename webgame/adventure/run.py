@@ -66,8 +66,11 @@ class Run:
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     last_game: str = ""
     news: News | None = None
+    """In a challenge, it holds only the sheet from before any price was paid."""
     choice: str = ""
     """The key of the choice whose challenge is in `seat`."""
+    passed_over: tuple[str, ...] = ()
+    """The keys of the scene's other choices of that game, which no edit may swap for it."""
     seat: Seat | None = None
 
     @property
@@ -135,4 +138,5 @@ class _Stored(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     last_game: _Id = ""
     news: _StoredNews | None = None
     choice: _Id = ""
+    passed_over: Annotated[tuple[_Id, ...], Meta(max_length=8)] = ()
     seat: list[Any] | None = None

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from webgame.adventure.run import Run
+from webgame.adventure.story import Adventure
 from webgame.adventure.text import decoded
 from webgame.rules.errors import InputError, Unreadable
 
@@ -32,6 +33,12 @@ class Save(NamedTuple):
     @property
     def name(self) -> str:
         return self.title or self.adventure
+
+    def is_of(self, slug: str, adventure: Adventure) -> bool:
+        """A title may have been edited, but a file's name alone may be another story's too."""
+        run = self.run
+        familiar = run.character in adventure.characters and any(map(adventure.page, run.trail))
+        return self.title == adventure.title or (self.adventure == slug and familiar)
 
     def write(self) -> bytes:
         content = {"adventure": self.adventure, "title": self.title, "run": self.run.dump()}

@@ -57,9 +57,15 @@ def _listing(folder: Path) -> dict[str, Path]:
 
 
 def _slug(name: str) -> str:
-    """Plain ASCII, as it is also the path of a cookie."""
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    return "-".join(re.findall("[a-z0-9]+", plain[:32])) or key_of(ascii(name))
+    """Plain ASCII, as it is also the path of a cookie.
+
+    A name that loses letters gets a code, so that a later file cannot come to share its address.
+    """
+    letters = unicodedata.normalize("NFKD", name).lower()
+    plain = letters.encode("ascii", "ignore").decode()
+    words = re.findall("[a-z0-9]+", plain[:32])
+    whole = words and "".join(words) == "".join(filter(str.isalnum, letters))
+    return "-".join(words if whole else [*words, key_of(ascii(letters))])
 
 
 def _entry(slug: str, path: Path) -> Entry:

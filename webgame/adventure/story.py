@@ -66,6 +66,12 @@ class Choice:
     def outcomes(self) -> list[Outcome]:
         return [self.win, self.lose] if self.lose else [self.win]
 
+    @property
+    def costs(self) -> tuple[tuple[str, int], ...]:
+        """The hit points that each harmful call takes, by the key that counts it."""
+        changes = ((CALLS[name], outcome.effects.hp) for name, outcome in self.calls.items())
+        return tuple((key, -hp) for key, hp in changes if hp < 0)
+
 
 @dataclass(frozen=True)
 class Aside:

@@ -48,10 +48,10 @@ LENGTHS = {
 class ForgivingRequest(Request):
     @cached_property
     def args(self) -> "MultiDict[str, str]":
-        return _args(self.query_string)
+        return args_of(self.query_string)
 
 
-def _args(query: bytes) -> "MultiDict[str, str]":
+def args_of(query: bytes) -> "MultiDict[str, str]":
     text = query.decode(errors="replace").replace("&amp;", "&")  # Some editors escape it twice.
     return MultiDict(parse_qsl(text, keep_blank_values=True))
 
@@ -141,7 +141,7 @@ def given_options(
 @lru_cache(maxsize=512)
 def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
     """None if it names no option. Cached, as every move of a game repeats its query."""
-    args = _args(query)
+    args = args_of(query)
     given = given_options(args)
     options = game.options.read(given) if given else None
     if options:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from flask import Flask
 
+from webgame.adventure import saves
 from webgame.odds import solver
 from webgame.odds.registry import has_solver
 from webgame.odds.solver import Measure
@@ -25,6 +26,7 @@ def install(app: Flask) -> None:
     env.trim_blocks = env.lstrip_blocks = True
     env.globals.update(
         GAMES=GAMES,
+        MAX_SAVE=saves.MAX_BYTES,
         absolute=absolute,
         asset=asset_url,
         counted=counted,

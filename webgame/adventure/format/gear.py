@@ -1,6 +1,7 @@
 """Reads the parts of a file that concern a character: sheets, needs, effects and challenges."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Any
@@ -11,7 +12,7 @@ from webgame.adventure.story import Challenge
 from webgame.rules.combat.fight import FightOptions
 from webgame.rules.errors import InputError, quoted
 from webgame.rules.record import Record
-from webgame.rules.registry import GAMES
+from webgame.rules.registry import GAMES, UnknownGame, find_game
 from webgame.rules.sheet import Sheet
 from webgame.rules.words import folded
 
@@ -108,6 +109,8 @@ class Gear:
         table.require("game", f"Choose from: {', '.join(GAMES)}.")
         named = table.raw("game")
         named = folded(str(named)) if isinstance(named, str) or named in range(1000) else ""
+        with suppress(UnknownGame):
+            named = find_game(named).id
         given_one = table.raw("game") not in (None, "")
         game = GAMES.get(table.known("game", named, GAMES, "game") if given_one else "")
         if not game:

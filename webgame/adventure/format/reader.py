@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from webgame.adventure.effects import Effects
 from webgame.adventure.format.gear import Gear
 from webgame.adventure.format.problems import BrokenAdventure
 from webgame.adventure.format.routes import check_routes
@@ -188,6 +189,12 @@ class _Reader:
             table.report("then", "A challenge has “win” and “lose” instead.")
         given = table.table("challenge")
         challenge = self.gear.challenge(given) if given.values else None
+        if (
+            challenge
+            and challenge.wounds
+            and (lose.effects != Effects() or lose.go not in (go, DEATH))
+        ):
+            table.report("lose", "To lose a fight is to die. Keep only the “text” of this outcome.")
         if (not challenge and not lose.go) or (challenge and challenge.wounds):
             lose = replace(lose, go=DEATH)
         calls = {n: o for n, o in calls.items() if challenge and CALLS[n] in challenge.counts}

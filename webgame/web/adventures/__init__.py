@@ -5,12 +5,11 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.adventure.saves import BadSave, Save
 from webgame.rules.errors import InputError, quoted
-from webgame.web.adventures.forecasts import await_forecast
+from webgame.web.adventures.forecasts import forecast_asked
 from webgame.web.adventures.keeping import kept_run, shelf, uploaded_save
 from webgame.web.adventures.prose import markdown
 from webgame.web.adventures.stage import Stage
 from webgame.web.current import is_htmx
-from webgame.web.links import record_from
 from webgame.web.sessions import keep_sessions
 
 blueprint = Blueprint("adventures", __name__)
@@ -65,15 +64,12 @@ def save(slug: str) -> Response:
 @blueprint.get("/meter/choice/<token>")
 def forecast(token: str) -> str:
     """The odds of a choice that were cold when its scene was sent."""
-    found = await_forecast(record_from(token))
+    found = forecast_asked(token)
     return render_template("adventures/forecast.html", forecast=found, retrying=True)
 
 
 def _home_of(save: Save) -> str:
-    playable = {entry.slug: entry.adventure for entry in shelf().entries() if entry.adventure}
-    homes = [slug for slug, adventure in playable.items() if adventure.title == save.title]
-    if save.adventure in (homes or playable):
-        return save.adventure
+    homes = [e.slug for e in shelf().entries() if e.adventure and save.is_of(e.slug, e.adventure)]
     if not homes:
         raise BadSave(f"This save is of {quoted(save.name)}, which this server does not have.")
-    return homes[0]
+    return save.adventure if save.adventure in homes else homes[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from webgame.adventure.effects import Change, changes
 from webgame.adventure.narrator import Narrator, Offer
 from webgame.adventure.run import Run
+from webgame.odds.analysis import Tolls
 from webgame.rules.game import Game
 from webgame.rules.record import Record
 from webgame.web.adventures.forecasts import Forecast, forecast_for
@@ -35,7 +36,6 @@ def card_for(narrator: Narrator, run: Run, offer: Offer) -> Card:
         return Card(choice.key, choice.text, [], [("", price + win)])
 
     lose = [] if challenge.wounds else narrator.stakes(run, choice, choice.lose)
-    # The odds are of the game alone, so any harm along the way must be in view too.
     calls = [
         (f"Each {name.upper()}", narrator.stakes(run, choice, outcome))
         for name, outcome in choice.calls.items()
@@ -50,5 +50,5 @@ def card_for(narrator: Narrator, run: Run, offer: Offer) -> Card:
         [("Pay", price), ("Win", win), ("Lose", lose), *risks],
         challenge.game,
         tuple(str(options.plain[name]) for name in notation),
-        forecast_for(Record.begin(challenge.game, options)),
+        forecast_for(Record.begin(challenge.game, options), Tolls(sheet.hp, choice.costs)),
     )

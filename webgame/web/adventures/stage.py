@@ -20,6 +20,7 @@ from webgame.web.adventures.keeping import keep, kept_run, uploaded_save
 from webgame.web.adventures.offers import Card, card_for
 from webgame.web.cookieless import NO_COOKIES, embedded_twin, see_other
 from webgame.web.current import is_embedded, is_htmx, oracle, settings
+from webgame.web.embedding.snippet import Snippet
 from webgame.web.panel import Panel
 from webgame.web.query import Page
 from webgame.web.sessions import current_session
@@ -101,6 +102,10 @@ class Stage:
         return url_for(".embed" if is_embedded() else ".play", slug=self.slug, **parameters)
 
     @property
+    def snippet(self) -> Snippet:
+        return Snippet.of_adventure(self.slug, self.adventure.title, self.page)
+
+    @property
     def cookieless_url(self) -> str:
         return embedded_twin() if self.notice == NO_COOKIES else ""
 
@@ -130,7 +135,7 @@ class Stage:
 
     def _load(self) -> None:
         save = uploaded_save()
-        if save.adventure != self.slug and save.title != self.adventure.title:
+        if not save.is_of(self.slug, self.adventure):
             raise BadSave(
                 f"This save is of {quoted(save.name)}. Load it from the list of adventures."
             )

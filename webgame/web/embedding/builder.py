@@ -8,6 +8,8 @@ from webgame.odds.errors import Busy
 from webgame.odds.registry import analysis_of
 from webgame.odds.solver import Measure
 from webgame.rules.errors import BadOption, InputError
+from webgame.rules.game import Game
+from webgame.rules.options import Options
 from webgame.rules.registry import GAMES, find_game
 from webgame.web.current import is_htmx, oracle
 from webgame.web.embedding.snippet import Snippet, address_warnings
@@ -24,8 +26,9 @@ def builder() -> Response:
     try:
         options = game.options.read(given) if given else first.options
         options.check_playable()
-        snippet = Snippet(game, options, Page.read(request.args))
-        shown = {"snippet": snippet, "fields": fields_of(options), "odds": _odds(snippet)}
+        snippet = Snippet.of_game(game, options, Page.read(request.args))
+        odds = _odds(game, options)
+        shown = {"snippet": snippet, "options": options, "fields": fields_of(options), "odds": odds}
     except BadOption as error:
         shown = {"problem": error, "fields": fields_as_typed(game.options, given)}
     page = render_template(
@@ -35,12 +38,12 @@ def builder() -> Response:
     return Response(page, 400 if "problem" in shown and not is_htmx() else 200)
 
 
-def _odds(snippet: Snippet) -> list[tuple[Measure, Fraction]] | str:
+def _odds(game: Game, options: Options) -> list[tuple[Measure, Fraction]] | str:
     """The figures, or why there are none."""
     try:
-        analysis = analysis_of(snippet.game)
-        analysis.admit(snippet.options)
-        figures = oracle().run(analysis.figures, snippet.options)
+        analysis = analysis_of(game)
+        analysis.admit(options)
+        figures = oracle().run(analysis.figures, options)
     except (InputError, Busy) as error:
         return str(error)
     return [(analysis.measures[name], figure) for name, figure in figures.items()]

@@ -5,11 +5,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from flask import Response, abort, jsonify, request
 
-from webgame.rules.errors import InputError
+from webgame.rules.errors import InputError, quoted
 from webgame.rules.registry import find_game
+from webgame.web.adventures.keeping import shelf
 from webgame.web.current import site_url
 from webgame.web.embedding.snippet import WIDTH, Snippet
-from webgame.web.query import read_query
+from webgame.web.query import Page, args_of, read_query
 
 
 def oembed() -> Response:
@@ -38,17 +39,28 @@ def oembed() -> Response:
 
 def _snippet(url: str) -> Snippet:
     roots = "|".join(re.escape(root) for root in (site_url(), request.url_root.rstrip("/")))
-    ours = re.fullmatch(
-        rf"(?i:{roots})/(?:play|embed)/([^/?#]+)/?(?:\?([^#]*))?(?:#.*)?", url.strip()
-    )
+    areas = "play|embed|adventures|embed/adventures"
+    ours = re.fullmatch(rf"(?i:{roots})/({areas})/([^/?#]+)/?(?:\?([^#]*))?(?:#.*)?", url.strip())
     if not ours:
         abort(404, "That is not the address of a game on this server.")
+    read = _of_adventure if ours[1].endswith("adventures") else _of_game
     try:
-        game = find_game(ours[1])
-        options, page = read_query(game, (ours[2] or "").encode())
+        return read(ours[2], (ours[3] or "").encode())
     except InputError as error:
         abort(404, str(error))
-    return Snippet(game, options or game.presets[0].options, page)
+
+
+def _of_game(name: str, query: bytes) -> Snippet:
+    game = find_game(name)
+    options, page = read_query(game, query)
+    return Snippet.of_game(game, options or game.presets[0].options, page)
+
+
+def _of_adventure(slug: str, query: bytes) -> Snippet:
+    entry = shelf().find(slug)
+    if not (entry and entry.adventure):
+        raise InputError(f"There is no adventure {quoted(slug)} here.")
+    return Snippet.of_adventure(slug, entry.adventure.title, Page.read(args_of(query)))
 
 
 def _at_most(name: str, natural: int) -> int:

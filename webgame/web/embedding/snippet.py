@@ -1,11 +1,14 @@
-"""The HTML that puts a game in someone else's page."""
+"""The HTML that puts a game or an adventure in someone else's page."""
 
 from dataclasses import dataclass
 from html import escape
 from ipaddress import ip_address
 from math import ceil
+from typing import Any, Self
 from unicodedata import east_asian_width
 from urllib.parse import urlsplit
+
+from flask import url_for
 
 from webgame.rules.game import Game
 from webgame.rules.options import Options
@@ -18,35 +21,33 @@ WIDTH = 420
 _HEIGHT = 640
 _LINE_HEIGHT, _LINE_LENGTH = 20, 28
 _LINK_HEIGHT = 54
+_ADVENTURE_HEIGHT = 720
 
 
 @dataclass(frozen=True)
 class Snippet:
-    game: Game
-    options: Options
-    page: Page
+    title: str
+    frame_url: str
+    play_url: str
+    height: int
 
-    @property
-    def title(self) -> str:
-        return self.page.title or f"{self.game.name}: {self.game.purpose.lower()}"
+    @classmethod
+    def of_game(cls, game: Game, options: Options, page: Page) -> Self:
+        return cls(
+            page.title or f"{game.name}: {game.purpose.lower()}",
+            game_url("embed", game, options, page),
+            absolute(game_url("play", game, options, page)),
+            _height(page),
+        )
 
-    @property
-    def frame_url(self) -> str:
-        return game_url("embed", self.game, self.options, self.page)
-
-    @property
-    def play_url(self) -> str:
-        return absolute(game_url("play", self.game, self.options, self.page))
-
-    @property
-    def height(self) -> int:
-        """Enough for every state of the game, as many blog hosts strip the script that resizes."""
-        page = self.page
-        endings = [(page.win_text, page.win_url), (page.lose_text, page.lose_url)]
-        return _HEIGHT + max(
-            _LINE_HEIGHT * _lines(text)
-            + (_LINK_HEIGHT + _LINE_HEIGHT * (_lines(link_host(url)) - 1) if url else 0)
-            for text, url in endings
+    @classmethod
+    def of_adventure(cls, slug: str, title: str, page: Page) -> Self:
+        query: dict[str, Any] = page.brief
+        return cls(
+            title,
+            url_for("adventures.embed", slug=slug, **query),
+            absolute(url_for("adventures.play", slug=slug, **query)),
+            _ADVENTURE_HEIGHT,
         )
 
     def iframe(self, width: int = WIDTH, height: int | None = None) -> str:
@@ -94,6 +95,16 @@ def _is_private(host: str) -> bool:
         return "." not in host or host.endswith(
             (".localhost", ".local", ".lan", ".home", ".internal", ".home.arpa")
         )
+
+
+def _height(page: Page) -> int:
+    """Enough for every state of a game, as many blog hosts strip the script that resizes."""
+    endings = [(page.win_text, page.win_url), (page.lose_text, page.lose_url)]
+    return _HEIGHT + max(
+        _LINE_HEIGHT * _lines(text)
+        + (_LINK_HEIGHT + _LINE_HEIGHT * (_lines(link_host(url)) - 1) if url else 0)
+        for text, url in endings
+    )
 
 
 def _lines(text: str) -> int:
