@@ -194,3 +194,14 @@ def test_the_log_keeps_its_latest_lines(party, monkeypatch):
     monkeypatch.setattr(caps, "LOG_LINES", 2)
     party.join("Cy")
     assert party.log() == ["Bob joined the table.", "Cy joined the table."]
+
+
+@pytest.mark.parametrize("by", ["gwen", "ann"], ids=["removed", "leaves"])
+def test_a_challenge_goes_with_its_last_recipient(party, by):
+    party.ann.finish(party.ann.attempt_at(party.send(to=party.ann, title="Finished")))
+    party.send(to=party.ann, title="Waiting")
+    party.send(title="Shared")
+    getattr(party, by).does(membership.remove, party.ann.id)
+    assert [contest.challenge.title for contest in party.gwen.reads(table).contests] == ["Shared"]
+    party.gwen.does(membership.remove, party.bob.id)
+    assert party.gwen.reads(lambda visit: visit.store.count_challenges(visit.group.id)) == 0

@@ -87,9 +87,10 @@ def renew_link(visit: Visit, member_id: str) -> Member:
 
 
 def remove(visit: Visit, member_id: str) -> None:
-    """With their sheet, results and lines in the log. Members may remove themselves.
+    """With their sheet, results, lines in the log, and challenges that were theirs alone.
 
-    One line stays, or a second nickname could scout the dice and leave without a trace.
+    Members may remove themselves. One line stays, or a second nickname could scout the dice and
+    leave without a trace.
     """
     if member_id != visit.me.id:
         visit.require_master()
@@ -101,6 +102,7 @@ def remove(visit: Visit, member_id: str) -> None:
     seen = f", having begun {begun} of today’s rounds" if begun else ""
     how = "left" if member.id == visit.me.id else "was removed"
     visit.store.delete(member)
+    visit.store.forget_empty_challenges(visit.group.id)
     master = visit.store.members(visit.group.id)[0]
     replace(visit, me=master).announce(f"{member.nickname} {how}{seen}.", NOTICE)
 

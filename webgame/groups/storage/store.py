@@ -150,6 +150,10 @@ class Store:
     def forget_lines(self, group_id: str, up_to: int) -> None:
         self._run(lines.delete().where(lines.c.group_id == group_id, lines.c.number <= up_to))
 
+    def forget_empty_challenges(self, group_id: str) -> None:
+        tried = select(attempts.c.id).where(attempts.c.challenge_id == challenges.c.id).exists()
+        self._run(challenges.delete().where(challenges.c.group_id == group_id, ~tried))
+
     def _one(self, kind: type[Row], query: Select[Any], row_id: str) -> Row | None:
         # Ids come from addresses and forms, and PostgreSQL takes a NUL for an error.
         found = self._run(query, {"id": row_id}).first() if row_id.isprintable() else None
