@@ -1,13 +1,15 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
+from zoneinfo import available_timezones
 
 import pytest
 
 from tests.groups.party import KEY, Party, Person
 from webgame.groups import caps, links, membership
+from webgame.groups.cities import CITIES
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import Group, Member
-from webgame.groups.names import read_nickname, read_title, read_zone
+from webgame.groups.names import read_nickname, read_title, read_zone, zone_names
 from webgame.groups.storage import snapshot
 from webgame.groups.table import table
 from webgame.rules.errors import Unreadable
@@ -25,19 +27,30 @@ from webgame.rules.errors import Unreadable
         ("Buenos Aires", "America/Argentina/Buenos_Aires"),
         ("Asia/Calcutta", "Asia/Calcutta"),
         ("utc", "UTC"),
+        ("Mumbai", "Asia/Kolkata"),
+        ("beijing", "Asia/Shanghai"),
+        ("San  Francisco", "America/Los_Angeles"),
+        ("Brasília", "America/Sao_Paulo"),
     ],
 )
 def test_a_time_zone_is_read_as_people_type_it(typed, zone):
     assert read_zone(typed) == zone
 
 
+def test_every_entry_in_the_list_is_a_time_zone():
+    assert set(CITIES) < set(zone_names())
+    assert {read_zone(name) for name in zone_names()} <= available_timezones()
+
+
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
         ("Europe/Londn", "Did you mean Europe/London"),
-        ("UTC+2", "Name a large city"),
-        ("PST", "Name a large city"),
-        ("EST", "Name a large city"),
+        ("America/San Fransisco", "Did you mean San Francisco"),
+        ("Birmingham", "Pick one from the list"),
+        ("UTC+2", "Pick one from the list"),
+        ("PST", "Pick one from the list"),
+        ("EST", "Pick one from the list"),
         ("../../etc/passwd", "no time zone"),
         ("localtime", "no time zone"),
         ("", "no time zone"),

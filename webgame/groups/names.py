@@ -6,6 +6,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from webgame.groups import caps
+from webgame.groups.cities import CITIES
 from webgame.rules.errors import Unreadable, quoted
 from webgame.rules.words import NAME_BYTES, folded, read_name
 
@@ -42,17 +43,21 @@ def _read(text: str, what: str, most: int) -> str:
 
 
 def zone_names() -> list[str]:
+    """The list to pick from."""
     return ["UTC", *sorted(_cities().values())]
 
 
 def read_zone(text: str) -> str:
-    """An IANA name in any case, or just its city: `europe/london`, `São Paulo`."""
+    """An IANA name in any case, its city, or one of `CITIES`: `europe/london`, `São Paulo`."""
     letters = unicodedata.normalize("NFD", folded(text[:100]))
     words = "".join(char for char in letters if not unicodedata.combining(char)).split()
     name = "_".join(words).replace("_/", "/").replace("/_", "/")
     if zone := _zones().get(name) or _cities().get(name):
-        return zone
-    hint = "Name a large city that keeps your time, such as Europe/London or New York."
+        return CITIES.get(zone, zone)
+    hint = (
+        "Pick one from the list: type a region, such as America, Asia or Europe, "
+        "and choose a city that keeps your time."
+    )
     if near := get_close_matches(name.rpartition("/")[2], _cities(), n=1, cutoff=0.87):
         hint = f"Did you mean {_cities()[near[0]]}?"
     raise Unreadable(f"There is no time zone {quoted(text.strip())}. {hint}")
@@ -66,6 +71,6 @@ def _zones() -> dict[str, str]:
 
 @cache
 def _cities() -> dict[str, str]:
-    """Where a city has two names they are the same zone, so either will do."""
+    """Each city's entry in the list. Where it has two zones they are the same, so either does."""
     places = sorted((z for z in _zones().values() if z.split("/")[0] in _REGIONS), key=len)
-    return {zone.rpartition("/")[2].lower(): zone for zone in places}
+    return {name.rpartition("/")[2].lower().replace(" ", "_"): name for name in (*CITIES, *places)}
