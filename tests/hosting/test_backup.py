@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
@@ -14,13 +15,15 @@ from tests.hosting.manual import block
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.server import ROOT
 from tests.site import View, make_app
-from webgame.backup import archive
+from webgame.adventure.shelf import Shelf
+from webgame.backup import archive, names
 from webgame.cli import main
 from webgame.settings import NAMES
 
 RELEASED = ROOT / "tests/fixtures/backup-1.zip"
 RELEASED_LINK = (ROOT / "tests/fixtures/backup-1-link.txt").read_text().strip()
 STORY = (ROOT / "tests/fixtures/adventure-v1.toml").read_bytes()
+ESCAPED = '{"version": 1, "adventures": 1, "escaped": true}'
 
 
 class Site:
@@ -49,6 +52,9 @@ class Site:
     def files(self):
         paths = (p for p in self.folder.rglob("*") if p.is_file() and "sqlite3" not in p.name)
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
+
+    def playable(self):
+        return {e.slug for e in Shelf(self.folder / "adventures").entries() if e.adventure}
 
     def add_adventure(self, name="Écluse.toml", content=STORY):
         (self.folder / "adventures").mkdir(parents=True, exist_ok=True)
@@ -226,6 +232,60 @@ def test_a_damaged_database_can_be_restored_as_the_message_says(site):
     assert "1 group" in here.run("restore", RELEASED)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse some of these names.")
+def test_every_file_that_the_server_plays_comes_back_under_its_name(site, file):
+    old, new = site("old"), site("new")
+    shipped = old.playable()
+    odd = ["Chapter 1: The Cellar", "a\u00a0b", "a\\..\\b", "C:x", "50%", "%41", "A", "a", "a\tb"]
+    odd += ["👩\u200d🚀", "x" * 250, os.fsdecode(b"caf\xe9"), "CON"]
+    for name in odd:
+        old.add_adventure(f"{name}.toml", STORY + f"# {name!a}".encode())
+    old.start()
+    assert len(old.playable() - shipped) == len(odd)
+    assert "Warning" not in old.run("backup", file) + new.run("restore", file)
+    assert (new.files(), new.playable()) == (old.files(), old.playable())
+
+    new.add_adventure(os.fsdecode(b"caf\xe9.toml"), b"edited")
+    assert "would overwrite adventures/caf" in new.refuses("restore", file)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It needs a name that Windows refuses.")
+def test_a_name_that_this_system_refuses_is_changed_and_reported(site, file, monkeypatch):
+    monkeypatch.setattr(names, "_ON_WINDOWS", True)
+    odd = ["One: A.toml", "Two: B.toml", "Two_ B.toml", "CON.toml", "a\\..\\..\\b.toml", "C:x.toml"]
+    odd += ["木" * 200 + ".toml", "\ud800.toml"]
+    stories = {name: STORY + f"# {name!a}".encode() for name in odd}
+    parts = {f"adventures/{names.escape(name)}": story for name, story in stories.items()}
+    new = site("new")
+    shipped = new.playable()
+    said = new.run("restore", repacked(file, **parts, **{"webgame-backup.json": ESCAPED}))
+    assert "“One: A.toml” cannot exist on this system, so that adventure is now “One_ A" in said
+    assert said.count("cannot exist") == len(odd) - 1
+    files = new.files()
+    assert files["adventures/Two_ B.toml"] == stories["Two_ B.toml"]
+    assert set(stories.values()) < set(files.values())
+    assert not [name for name in files if set(name) & set(":\\")]
+    assert "one-a" in new.playable()
+    assert len(new.playable() - shipped) == len(odd) + 1
+
+    new.run("restore", file, "--replace")
+    assert new.files() == files
+
+
+def test_names_in_a_backup_that_does_not_escape_them_are_taken_as_they_are(site, file):
+    site("new").run("restore", repacked(file, **{"adventures/%41.toml": STORY}))
+    assert "adventures/%41.toml" in site("new").files()
+
+
+def test_other_files_cannot_crowd_an_adventure_out(site, file, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_ADVENTURES", 1)
+    here = site("here")
+    here.start()
+    here.add_adventure("a.png")
+    here.add_adventure("z.toml")
+    assert "a.png was left out" in here.run("backup", file)
+
+
 def test_files_that_cannot_be_saved_are_named_and_stop_nothing(site, file):
     here = site("here")
     here.start()
@@ -252,6 +312,12 @@ def test_files_that_cannot_be_saved_are_named_and_stop_nothing(site, file):
         ({"adventures/../keys.json": ""}, "unsafe name"),
         ({"adventures//rooted.toml": ""}, "unsafe name"),
         ({"adventures/C:x.toml": ""}, "unsafe name"),
+        ({"adventures/..\\x.toml": ""}, "unsafe name"),
+        *(
+            ({"webgame-backup.json": ESCAPED, f"adventures/{name}": ""}, "unsafe name")
+            for name in ("%2E%2E", "%2E%2E%2Fkeys.json", "%2Frooted.toml", "a%2Fb", "a%00.toml")
+        ),
+        ({"webgame-backup.json": ESCAPED, "adventures/%FF.toml": ""}, "damaged"),
         ({"method": zipfile.ZIP_BZIP2}, "other than Deflate"),
     ],
 )

@@ -1,13 +1,13 @@
 """The backup file. Version 1 is a zip of:
 
-webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00", "adventures": 2}
+webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00", "adventures": 2,
+                       "escaped": true}
 keys.json             the keys in use, as the data folder keeps them
 groups.jsonl          a snapshot of the database
-adventures/NAME       each file of that folder
+adventures/NAME       each file of that folder; if "escaped", by `names.escape`
 """
 
 import json
-import re
 import stat
 import zlib
 from collections.abc import Iterator, Mapping
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from webgame.backup import names
 from webgame.keys import KEYS_FILE, Keys
 from webgame.rules.errors import InputError, quoted
 
@@ -44,11 +45,6 @@ class Contents:
     snapshot: IO[bytes]
 
 
-def is_plain_name(name: str) -> bool:
-    """Whether on every system it names a visible file, inside the folder that it is put in."""
-    return name.isprintable() and bool(re.fullmatch(r"[^./\\:][^/\\:]{0,199}", name))
-
-
 @contextmanager
 def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Iterator[IO[bytes]]:
     """Gives the stream for the snapshot."""
@@ -61,11 +57,17 @@ def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Ite
         return info
 
     with ZipFile(file, "w") as archive:
-        manifest = {"version": VERSION, "made": now.isoformat(timespec="seconds")}
-        archive.writestr(part(_MANIFEST), json.dumps(manifest | {"adventures": len(adventures)}))
+        made = now.isoformat(timespec="seconds")
+        manifest = {
+            "version": VERSION,
+            "made": made,
+            "adventures": len(adventures),
+            "escaped": True,
+        }
+        archive.writestr(part(_MANIFEST), json.dumps(manifest))
         archive.writestr(part(KEYS_FILE), keys.dump())
         for name, content in adventures.items():
-            archive.writestr(part(_ADVENTURES + name), content)
+            archive.writestr(part(_ADVENTURES + names.escape(name)), content)
         with archive.open(part(_SNAPSHOT), "w", force_zip64=True) as snapshot:
             yield snapshot
         _checked_parts(archive)  # Better to fail now than on the day it is needed.
@@ -81,14 +83,14 @@ def reading(path: Path) -> Iterator[Contents]:
         try:
             archive = ZipFile(file)
             parts = _checked_parts(archive)
-            _check_manifest(archive.read(parts.pop(_MANIFEST)), _count_adventures(parts))
+            escaped = _read_manifest(archive.read(parts.pop(_MANIFEST)), _count_adventures(parts))
             snapshot = parts.pop(_SNAPSHOT)
             with archive.open(snapshot) as stream:
                 while stream.read(2**20):
                     pass
             keys = Keys.parse(archive.read(parts.pop(KEYS_FILE)))
             adventures = {
-                name.removeprefix(_ADVENTURES): archive.read(info) for name, info in parts.items()
+                _file_name(name, escaped): archive.read(info) for name, info in parts.items()
             }
         except BadBackup:
             raise
@@ -102,14 +104,14 @@ def reading(path: Path) -> Iterator[Contents]:
 
 def _checked_parts(archive: ZipFile) -> dict[str, ZipInfo]:
     """Ours, by name. A backup that was unpacked and zipped again has a folder around them."""
-    names = (name for name in archive.namelist() if name.rpartition("/")[2] == _MANIFEST)
-    root = min(names, key=len, default="").removesuffix(_MANIFEST)
+    manifests = (name for name in archive.namelist() if name.rpartition("/")[2] == _MANIFEST)
+    root = min(manifests, key=len, default="").removesuffix(_MANIFEST)
     parts = {}
     for info in archive.infolist():
         name = info.filename.removeprefix(root)
         if name.startswith(_ADVENTURES) and not (info.is_dir() or name.endswith("/.DS_Store")):
-            if not is_plain_name(name.removeprefix(_ADVENTURES)):
-                raise BadBackup(f"The backup holds a file with the unsafe name {quoted(name)}.")
+            if not names.is_plain(name.removeprefix(_ADVENTURES)):
+                raise _unsafe(name)
         elif name not in (_MANIFEST, KEYS_FILE, _SNAPSHOT):
             continue
         if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # Others unpack without bound.
@@ -123,6 +125,17 @@ def _checked_parts(archive: ZipFile) -> dict[str, ZipInfo]:
     return parts
 
 
+def _file_name(part: str, escaped: bool) -> str:
+    name = part.removeprefix(_ADVENTURES)
+    if not names.is_file_name(name := names.unescape(name) if escaped else name):
+        raise _unsafe(part)
+    return name
+
+
+def _unsafe(part: str) -> BadBackup:
+    return BadBackup(f"The backup holds a file with the unsafe name {quoted(part)}.")
+
+
 def _check_size(what: str, size: int, most: int) -> None:
     if size > most:
         raise BadBackup(f"{what} is too large: {size:,} bytes, where the limit is {most:,}.")
@@ -132,11 +145,14 @@ def _count_adventures(parts: Mapping[str, ZipInfo]) -> int:
     return sum(name.startswith(_ADVENTURES) for name in parts)
 
 
-def _check_manifest(manifest: bytes, adventures: int) -> None:
-    """A zip's list of names has no checksum, so only this count shows that one was lost."""
-    match json.loads(manifest):
+def _read_manifest(manifest: bytes, adventures: int) -> bool:
+    """Gives whether the adventures' names are escaped.
+
+    A zip's list of names has no checksum, so only the count here shows that one was lost.
+    """
+    match fields := json.loads(manifest):
         case {"version": int(version)} if version > VERSION:
             raise BadBackup("This backup is from a later release. Upgrade webgame first.")
         case {"version": int(), "adventures": int(saved)} if saved <= adventures:
-            return
+            return fields.get("escaped") is True
     raise ValueError(manifest)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from webgame.backup import archive
+from webgame.backup import archive, names
 from webgame.groups.location import FILE_NAME, database_location, in_use
 from webgame.groups.storage import snapshot
 from webgame.groups.storage.database import Database
 from webgame.keys import KEYS_FILE, Keys, private_file
-from webgame.rules.errors import InputError
+from webgame.rules.errors import InputError, quoted
 from webgame.rules.words import listed
 from webgame.settings import data_dir, database_url, given_keys, keys_in_use
 
@@ -63,7 +63,15 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary
         warnings = list(_check_environment(given_keys(environ), backup.keys))
         database = stack.enter_context(closing(Database(location)))
 
-        files = {Path(_ADVENTURES, name): data for name, data in backup.adventures.items()}
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        local = names.local(backup.adventures, folder)
+        warnings += [
+            f"The name {quoted(name, 255)} cannot exist on this system, so that adventure is now "
+            f"{quoted(other, 255)}. Its address may have changed."
+            for name, other in local.items()
+            if other != name
+        ]
+        files = {Path(_ADVENTURES, local[name]): data for name, data in backup.adventures.items()}
         files[Path(KEYS_FILE)] = backup.keys.dump()
         files = {name: data for name, data in files.items() if not _holds(folder / name, data)}
         if not replace:
@@ -76,7 +84,6 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary
                     f"(in the server at {folder}). Add --replace to do that."
                 )
 
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name, data in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
             file = stack.enter_context(private_file(folder / name, replace=True))
@@ -90,13 +97,11 @@ def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
     """One odd file must not stop a nightly backup, so it is only reported."""
     files: dict[str, bytes] = {}
     left_out = []
-    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
+    for path in sorted(folder.iterdir(), key=_stories_first) if folder.is_dir() else []:
         if path.name.startswith("."):
             continue
         if not path.is_file():
             reason = "it is not a file"
-        elif not archive.is_plain_name(path.name):
-            reason = "its name would not work on every system"
         elif path.stat().st_size > archive.MAX_PART_BYTES:
             reason = f"it is over {archive.MAX_PART_BYTES:,} bytes"
         elif len(files) == archive.MAX_ADVENTURES:
@@ -106,6 +111,11 @@ def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
             continue
         left_out.append(f"{path} was left out, as {reason}.")
     return files, left_out
+
+
+def _stories_first(path: Path) -> tuple[bool, Path]:
+    """So that other files cannot crowd out one that the server plays."""
+    return not path.name.lower().endswith((".toml", ".toml.txt")), path
 
 
 def _holds(path: Path, data: bytes) -> bool:
