@@ -223,6 +223,35 @@ def test_a_backup_refuses_a_wrong_folder_and_keeps_an_existing_file(site, file):
     assert sorted(path.name for path in file.parent.iterdir()) == ["backup.zip", "here"]
 
 
+def test_keys_in_the_environment_do_not_hide_a_wrong_folder_or_database(site, file, tmp_path):
+    typo = site("typo", SECRET_KEY="secret", DICE_KEY="dice")
+    assert f"{typo.folder} does not exist" in typo.refuses("backup", file)
+    typo.folder.touch()
+    assert "is not a folder" in typo.refuses("backup", file)
+    typo.folder.unlink()
+    typo.folder.mkdir()
+    lost = site("typo", **typo.settings, DATABASE_URL=f"sqlite:///{tmp_path}/lost.db")
+    assert "lost.db does not exist" in lost.refuses("backup", file)
+    assert list(tmp_path.iterdir()) == [typo.folder]
+    assert "holds no groups or adventures" in typo.run("backup", file)
+
+
+def test_a_host_on_postgresql_needs_no_folder_unless_it_names_one(
+    site,
+    file,
+    monkeypatch,
+    postgres_url,  # noqa: F811
+):
+    host = site("default", SECRET_KEY="secret", DICE_KEY="dice", DATABASE_URL=postgres_url)
+    monkeypatch.setattr("webgame.settings.user_data_path", lambda *_: host.folder)
+    Evening(host.start())
+    assert "typo does not exist" in site("typo", **host.settings).refuses("backup", file)
+    said = host.run("backup", file)
+    assert all(text in said for text in ("no adventures were saved", "1 group with 3 members"))
+    host.folder.mkdir()
+    assert "Warning" not in host.run("backup", file, "--replace")
+
+
 def test_a_damaged_database_can_be_restored_as_the_message_says(site):
     here = site("here")
     here.run("restore", RELEASED)

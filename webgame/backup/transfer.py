@@ -16,6 +16,7 @@ from webgame.rules.words import listed
 from webgame.settings import data_dir, database_url, given_keys, keys_in_use
 
 _ADVENTURES = "adventures"
+_SAME_SETTINGS = "Give the same --data-dir and WEBGAME_ settings as the server has."
 
 
 class Refused(InputError):
@@ -33,25 +34,26 @@ class Summary:
 def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary:
     """Changes nothing on the server, which may be running."""
     folder = data_dir(environ)
+    warnings = list(_check_folder(environ, folder))
     # Making keys here would turn a wrong folder into a backup that looks good and holds nothing.
     if not (keys := keys_in_use(environ, make=False)):
-        raise Refused(
-            f"No server has kept its keys in {folder}. "
-            "Give the same --data-dir and WEBGAME_ settings as the server has."
-        )
+        raise Refused(f"No server has kept its keys in {folder}. {_SAME_SETTINGS}")
     if path.is_dir() or not path.parent.is_dir():
         raise Refused(f"Name a file in a folder that exists, such as backup.zip, not {path}.")
     if path.exists() and not replace:
         raise Refused(f"{path} exists. Choose another name, or add --replace to overwrite it.")
     adventures, left_out = _adventures(folder / _ADVENTURES)
+    warnings += left_out
     location = database_location(database_url(environ), folder)
     with ExitStack() as stack:
         if not in_use(location):
             location = Path(stack.enter_context(TemporaryDirectory())) / FILE_NAME
         database = stack.enter_context(closing(Database(location)))
+        if database_url(environ):
+            _check_database(database)
         file = stack.enter_context(private_file(path, replace=replace))
         rows = snapshot.dump(database, stack.enter_context(archive.writing(file, keys, adventures)))
-    return Summary(rows.get("groups", 0), rows.get("members", 0), len(adventures), left_out)
+    return Summary(rows.get("groups", 0), rows.get("members", 0), len(adventures), warnings)
 
 
 def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary:
@@ -91,6 +93,31 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> Summary
             file.flush()  # A full disk must show before the database changes.
         rows = snapshot.load(database, backup.snapshot, replace=replace)
     return Summary(rows.get("groups", 0), rows.get("members", 0), len(backup.adventures), warnings)
+
+
+def _check_folder(environ: Mapping[str, str], folder: Path) -> Iterator[str]:
+    """With both keys in the environment, nothing else would notice a wrong folder."""
+    given = given_keys(environ)
+    needs_keys = not (given.secret_key and given.dice_key)
+    if folder.is_dir():
+        held = (folder / name for name in (KEYS_FILE, FILE_NAME, _ADVENTURES))
+        if not (database_url(environ) or any(path.exists() for path in held)):
+            yield f"{folder} holds no groups or adventures. Is it the server's data folder?"
+        return
+    cause = f"The data folder {folder} {'is not a folder' if folder.exists() else 'does not exist'}"
+    if needs_keys:
+        raise Refused(f"{cause}. No server has kept its keys there. {_SAME_SETTINGS}")
+    if folder != data_dir({}) or not database_url(environ):
+        raise Refused(f"{cause}. {_SAME_SETTINGS} If it has never needed one, make the folder.")
+    # A server whose keys and database are elsewhere never makes its default folder.
+    yield f"{cause}, so no adventures were saved. If there are some, give their --data-dir."
+
+
+def _check_database(database: Database) -> None:
+    """Connecting to a SQLite file that is missing would make an empty one."""
+    file = database.engine.url.database or ""
+    if database.engine.name == "sqlite" and not Path(file).exists():
+        raise Refused(f"The database {file} does not exist. {_SAME_SETTINGS}")
 
 
 def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
