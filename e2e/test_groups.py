@@ -160,6 +160,164 @@ def test_polls_rest_in_a_hidden_tab_and_leave_the_focus_alone(site, new_page):
         pass
 
 
+@pytest.fixture
+def pair(site, new_page):
+    """Gwen, the game master, and Ann, both at the table."""
+    gwen = new_page()
+    return gwen, join(new_page(), found(gwen, site), "Ann")
+
+
+def challenge(gwen, purpose, title):
+    send(gwen, purpose, title)
+    press(gwen, "Send the challenge")
+
+
+def call_off(gwen, title):
+    follow(gwen, f"More about {title}")
+    gwen.locator("summary", has_text="Call it off").click()
+    press(gwen, "Call it off")
+
+
+def edit_ann(gwen, **fields):
+    follow(gwen, "Party")
+    follow(gwen, "Edit Ann")
+    for name, value in fields.items():
+        if name == "mutations":
+            gwen.locator(f"[name=mutations][value='{value}']").check()
+        else:
+            gwen.locator(f"#set-{name}").fill(value)
+    press(gwen, "Save the sheet")
+    expect(gwen.get_by_text("The sheet is saved")).to_be_visible()
+    follow(gwen, "Table")
+
+
+def test_a_new_challenge_appears_whatever_else_is_pending(pair):
+    gwen, ann = pair
+    table, bar = ann.url, ann.locator(".summons")
+    challenge(gwen, "Fight", "The swarm")
+    follow(ann, "Take it on")
+    challenge(gwen, "Pick a lock", "The cellar")
+    expect(bar).to_contain_text("The cellar")
+
+    ann.goto(f"{table}/members")
+    edit_ann(gwen, hp="0")
+    challenge(gwen, "Solve a problem", "The medkit")
+    expect(bar).to_have_text("Your challenge · 2 more The medkit")
+    expect(ann.locator("#live")).to_contain_text("The medkit")
+    assert_accessible(ann)
+    bar.click()
+    tap(ann, "roll")
+
+
+def test_a_game_not_yet_begun_follows_the_game_master(pair, console_errors):
+    gwen, ann = pair
+    game = ann.locator("#own-game")
+    challenge(gwen, "Pick a lock", "One")
+    follow(ann, "Take it on")
+    tap(ann, "roll")
+    challenge(gwen, "Fight", "Two")
+    ann.locator(".summons").click()
+    expect(game).to_contain_text("Finish “One” first")
+    call_off(gwen, "One")
+    expect(game.locator("button[name=move]:enabled").first).to_be_visible()
+
+    edit_ann(gwen, hp="0")
+    expect(game).to_contain_text("Ann is down")
+    expect(ann.locator("#live")).to_contain_text("Ann is down")
+    ann.reload()
+    assert_accessible(ann)
+    ann.locator(".back").focus()
+    edit_ann(gwen, hp="5")
+    expect(game).to_contain_text("Sword")
+    expect(ann.locator(".back")).to_be_focused()
+
+    fists = game.locator("[value='fists roll']")
+    fists.focus()
+    edit_ann(gwen, weapon="Laser: RRRR")
+    expect(game).to_contain_text("Laser")
+    expect(fists).to_be_focused()
+    with ann.expect_response(lambda reply: reply.request.method == "POST") as reply:
+        tap(ann, fists)
+    assert reply.value.request.headers["hx-request"]
+    expect(game).not_to_contain_text("already moved on")
+
+    # With its own challenge called off, the page says so, and still brings the next.
+    challenge(gwen, "Pick a lock", "Three")
+    ann.locator(".summons").click()
+    call_off(gwen, "Three")
+    expect(ann.get_by_text("There is no such game here")).to_be_visible()
+    challenge(gwen, "Pick a lock", "Four")
+    expect(ann.locator(".summons")).to_contain_text("Four")
+    assert_accessible(ann)
+    assert all("404" in error for error in console_errors)
+    console_errors.clear()
+
+
+def test_the_free_roller_follows_the_sheet(pair):
+    gwen, ann = pair
+    follow(ann, "Roll MUTANTOR! dice")
+    mark = ann.locator("#own-game [data-fingerprint]")
+    before = mark.get_attribute("data-fingerprint")
+    edit_ann(gwen, mutations="6")
+    expect(mark).not_to_have_attribute("data-fingerprint", before)
+    shown = ann.locator("#own-game").inner_text()
+    ann.reload()
+    assert ann.locator("#own-game").inner_text() == shown
+
+
+def hold_a_poll(page):
+    """Gives the page's next poll, which waits until the test answers it."""
+    held = []
+    page.route("**/*news=*", lambda route: held.append(route), times=1)
+    while not held:
+        page.wait_for_timeout(50)
+    return held[0]
+
+
+def test_a_poll_never_undoes_a_move_or_wipes_what_is_typed(pair):
+    gwen, ann = pair
+    challenge(gwen, "Solve a problem", "The riddle")
+    follow(ann, "Take it on")
+
+    # The answer to this poll shows the game before its first move, and arrives after it.
+    poll = hold_a_poll(ann)
+    edit_ann(gwen, science="2")
+    late = poll.fetch()
+    assert "offered-game" in late.text()
+    tap(ann, "roll")  # Stale, as the poll that would have brought the edit is held back.
+    tap(ann, "roll")
+    answer = ann.get_by_label("Type your whole answer").element_handle()
+    poll.fulfill(response=late)
+    expect(ann.locator(".sheet")).to_contain_text("Science 2")
+    assert answer.evaluate("field => field.isConnected")
+
+    # Not even a move from another tab takes a half-typed answer away.
+    answer = ann.get_by_label("Type your whole answer")
+    answer.fill("3*6")
+    other = ann.context.new_page()
+    other.goto(ann.url)
+    tap(other, "hint")
+    challenge(gwen, "Pick a lock", "The cellar")
+    expect(ann.locator(".summons")).to_contain_text("The cellar")
+    expect(answer).to_have_value("3*6")
+    expect(answer).to_be_focused()
+
+
+def test_a_poll_leaves_the_panel_to_a_move_that_is_on_its_way(pair):
+    gwen, ann = pair
+    challenge(gwen, "Pick a lock", "The cellar")
+    follow(ann, "Take it on")
+    held = []
+    ann.route(ann.url, lambda route: held.append(route), times=1)
+    press(ann, "Roll")
+    edit_ann(gwen, skill="5")
+    for _ in range(2):
+        ann.wait_for_event("response", lambda response: "news=" in response.url)
+    held[0].continue_()
+    expect(ann.locator("#own-game")).to_contain_text("already moved on")
+    expect(ann.locator(".sheet")).to_contain_text("Locks 5")
+
+
 def test_a_group_plays_with_scripts_off(site, new_page):
     gwen = new_page(java_script_enabled=False)
     ann = join(new_page(java_script_enabled=False), found(gwen, site), "Ann")

@@ -12,21 +12,45 @@
     if (!document.hidden && document.getElementById("news")) htmx.trigger("#news", "wake");
   });
 
-  // A swap between press and release would swallow the tap. The next poll brings the same news.
+  // A swap between press and release would swallow the tap, and one during a move its reply.
+  // The next poll brings the same news.
   let pressedAt = -Infinity;
   on("pointerdown", ({ timeStamp }) => (pressedAt = timeStamp));
   on("pointerup", () => (pressedAt = -Infinity));
   on("pointercancel", () => (pressedAt = -Infinity));
   on("htmx:beforeSwap", (event) => {
-    if (isPoll(event) && performance.now() - pressedAt < 1000) event.detail.shouldSwap = false;
+    const busy = performance.now() - pressedAt < 1000 || document.querySelector("#own-game .htmx-request");
+    if (isPoll(event) && busy) event.detail.shouldSwap = false;
   });
+
+  // Takes the panel that a poll offers, unless it is the same, is older than the last move, or
+  // would wipe what is being typed. Gives what to read out.
+  const followGame = () => {
+    const [own, offer] = ["own-game", "offered-game"].map((id) => document.getElementById(id));
+    if (!offer) return [];
+    offer.remove();
+    const [shown, next] = [own, offer.content].map((part) => part.querySelector("[data-revision]").dataset);
+    const typing = own.querySelector("[name=typed]")?.value;
+    if (typing || next.fingerprint === shown.fingerprint || +next.revision < +shown.revision) return [];
+
+    const held = own.contains(document.activeElement) && document.activeElement;
+    own.replaceChildren(offer.content);
+    htmx.process(own);
+    if (held) {
+      // Never a different move, which a key that is on its way down would then make.
+      const isTwin = (control) => ["id", "name", "value"].every((key) => control[key] === held[key]);
+      ([...own.querySelectorAll("a, :enabled")].find(isTwin) ?? own).focus({ preventScroll: true });
+    }
+    return [...own.querySelectorAll("[data-say]")];
+  };
 
   let known = new Set(news().map((item) => item.dataset.news));
   const catchUp = () => {
     const fresh = news().filter((item) => !known.has(item.dataset.news));
     known = new Set(news().map((item) => item.dataset.news));
     fresh.forEach((item) => item.closest("li, section, a")?.classList.add("fresh"));
-    if (fresh.length) document.getElementById("live").textContent = fresh.map((item) => item.textContent).join(" ");
+    const said = [...fresh, ...followGame()];
+    if (said.length) document.getElementById("live").textContent = said.map((item) => item.textContent).join(" ");
 
     const pending = document.querySelector("#odds [data-pending]");
     pending?.removeAttribute("data-pending");

@@ -400,3 +400,38 @@ def test_a_member_who_is_down_is_not_invited_to_fight_until_healed(evening):
 
 def test_a_trial_first_offered_to_the_game_master_suits_a_new_sheet(evening):
     assert "52%" in evening.gwen.open("/send/mutantor").words(".prospects")
+
+
+def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, clock):
+    gwen, ann = evening.gwen, evening.ann
+    gwen.send(title="Oldest")
+    ann.follow(".called a").play_out()
+    oldest = gwen.open().soup.select_one("[id^=more-]")["id"][5:]
+    gwen.send("combat", title="Fight")
+    views = [ann.follow(".called a"), *map(ann.open, ["", "/members", "/manage", "/games/gone"])]
+
+    def bars():
+        return {ann.poll(view).words("#summons-link b") for view in views}
+
+    gwen.open(f"/members/{ann.id}").press("Save", hp="0", max_hp="10")
+    gwen.send("23", title="Medkit")
+    assert bars() == {"Medkit"}
+    clock.now += 1
+    gwen.post(f"/challenges/{oldest}/retry", member=ann.id)
+    assert bars() == {"Oldest"}
+    clock.now += 1
+    gwen.send("combat", title="Ambush")
+    assert ann.open("/me").words("#summons-link") == "Once you are healed · 3 more Ambush"
+
+
+def test_the_page_of_a_member_who_is_down_waits_for_healing(evening):
+    gwen, ann = evening.gwen, evening.ann
+    gwen.send("combat")
+    own, watching = ann.follow(".called a"), evening.bob.follow("[aria-label='Watch: Ann']")
+    gwen.open(f"/members/{ann.id}").press("Save", hp="0", max_hp="10")
+    assert own.press(own.moves[0]).status == 409
+    assert "Ann is down" in View.visit(ann.client, own.soup.form["action"]).words("#own-game")
+    watching = evening.bob.poll(watching)
+    assert "Ann is down" in watching.words(".unfit")
+    gwen.open(f"/members/{ann.id}").press("Save", hp="5", max_hp="10")
+    assert evening.bob.poll(watching).outcome == "playing"

@@ -18,6 +18,7 @@ MEMBERS = [
     "GET /<group_id>",
     "GET /<group_id>/standings",
     "GET /<group_id>/log",
+    "GET /<group_id>/news",
     "GET /<group_id>/members",
     "GET /<group_id>/me",
     "POST /<group_id>/me",

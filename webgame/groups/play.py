@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
 from webgame.groups import daily, roller, sheets
 from webgame.groups.errors import Forbidden, Missing, Refused
@@ -35,6 +36,20 @@ class Sitting:
     @property
     def open(self) -> bool:
         return not self.obstacle
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever the panel would, also where no move was made."""
+        shown = self.seat.stamp, self.seat.record.text, self.obstacle
+        return sha256(ascii(shown).encode()).hexdigest()[:16]
+
+
+class Unfit(Refused):
+    """A challenge that the player's sheet makes no game of, until the sheet changes."""
+
+    def __init__(self, reason: str, attempt: Attempt, player: Member, challenge: Challenge) -> None:
+        super().__init__(reason)
+        self.attempt, self.player, self.challenge = attempt, player, challenge
 
 
 def look(visit: Visit, attempt_id: str) -> Sitting:
@@ -75,7 +90,7 @@ def options_for(member: Member, game: Game, terms: Mapping[str, object]) -> Opti
         options = member.sheet.options_for(game, terms)
         options.check_playable()
     except InputError as error:
-        if member.sheet.hp:
+        if not member.sheet.is_down_for(game):
             raise
         raise Refused(f"{member.nickname} is down, and needs healing first.") from error
     return options
@@ -119,7 +134,10 @@ def _first_options(attempt: Attempt, challenge: Challenge | None, player: Member
     if attempt.day:
         return daily_options(attempt.day, attempt.game, attempt.group_id)
     if challenge:
-        return options_for(player, challenge.game, challenge.terms)
+        try:
+            return options_for(player, challenge.game, challenge.terms)
+        except InputError as error:
+            raise Unfit(str(error), attempt, player, challenge) from error
     return roller.options(player)
 
 

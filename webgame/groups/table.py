@@ -88,6 +88,15 @@ def calls(visit: Visit) -> list[Call]:
     return sorted(found, key=lambda call: (not call.attempt.record, call.challenge.number))
 
 
+def newest_first(calls: list[Call]) -> list[Call]:
+    """By arrival, so that a retry is new however old its challenge. One under way comes last."""
+    return sorted(
+        calls,
+        key=lambda call: (not call.attempt.record, call.attempt.changed, call.challenge.number),
+        reverse=True,
+    )
+
+
 def day(visit: Visit, members: list[Member], hides: Veil, when: date) -> Day:
     by_id = {member.id: member for member in members}
     entries = {

@@ -129,6 +129,18 @@ class Page:
         return group_url(self.group.id, path)
 
     @property
+    def summons(self) -> list[table.Call]:
+        """The challenges for the bar, the newest first, but for what the page itself explains."""
+        return [
+            call
+            for call in table.newest_first(self.calls)
+            if self.path != f"/games/{call.attempt.id}" and (self.path or not self.is_down(call))
+        ]
+
+    def is_down(self, call: table.Call) -> bool:
+        return not call.attempt.record and self.me.sheet.is_down_for(call.challenge.game)
+
+    @property
     def news_url(self) -> str:
         kept = {name: request.args[name] for name in _KEPT_PARAMETERS if name in request.args}
         return f"{self.url(self.path)}?{urlencode({**kept, 'news': self.edition})}"
@@ -159,4 +171,5 @@ def respond(template: str, problem: InputError | None, **context: Any) -> Respon
 
 
 def status_of(error: InputError) -> int:
-    return {Outsider: 404, Missing: 404, Forbidden: 403, Refused: 409}.get(type(error), 400)
+    statuses = {Outsider: 404, Missing: 404, Forbidden: 403, Refused: 409}
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), 400)

@@ -7,7 +7,7 @@ from webgame.groups.comparing import side_by_side
 from webgame.groups.errors import Refused
 from webgame.groups.hall import Visit
 from webgame.groups.model import Attempt, Line
-from webgame.groups.play import Sitting
+from webgame.groups.play import Sitting, Unfit
 from webgame.web.current import oracle
 from webgame.web.groups.area import Page, badge, blueprint, group_url, hall, reading, writing
 from webgame.web.panel import Panel
@@ -43,15 +43,20 @@ def move(group_id: str, attempt_id: str) -> BaseResponse:
 def _page(attempt_id: str, panel: Panel | None = None) -> str:
     with reading() as visit:
         page = Page(visit, _position(visit, attempt_id))
-        sitting = play.look(visit, attempt_id)
+        sitting: Sitting | Unfit
+        try:
+            sitting = play.look(visit, attempt_id)
+            panel = panel or _panel(visit, sitting)
+        except Unfit as unfit:  # The page stays, to show the game once the sheet allows it.
+            sitting, panel = unfit, None
         attempt, rivals = sitting.attempt, table.rivals(visit, sitting.attempt)
         lines = visit.store.latest(Line, visit.group.id, table.RECENT_LINES)
         log = table.log(visit.store.members(visit.group.id), lines) if attempt.is_free else []
-        panel = panel or _panel(visit, sitting)
 
     mine = attempt.member_id == page.me.id
+    compared = not (mine or attempt.is_free)
     own = [e.attempt for e in rivals if e.member.id == page.me.id and e.attempt.over]
-    records = [sitting.seat.record] + [attempt.seat.record for attempt in own[-1:]]
+    records = [attempt.seat.record for attempt in own[-1:]]
     return page.render(
         "game",
         panel=panel,
@@ -59,7 +64,7 @@ def _page(attempt_id: str, panel: Panel | None = None) -> str:
         mine=mine,
         rivals=rivals,
         log=log,
-        turns=[] if mine or attempt.is_free else side_by_side(*records),
+        turns=side_by_side(panel.record, *records) if panel and compared else [],
     ).get_data(as_text=True)
 
 

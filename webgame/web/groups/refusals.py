@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 from functools import lru_cache
 
 from flask import Response, render_template, request
@@ -11,7 +12,7 @@ from webgame.rules.errors import InputError
 from webgame.web.current import is_htmx
 from webgame.web.errors import refusal
 from webgame.web.groups import bookmarks
-from webgame.web.groups.area import blueprint, group_url, is_poll, status_of
+from webgame.web.groups.area import Page, blueprint, is_poll, reading, status_of
 
 AWAY = (
     "Groups are resting: the server's database is down or full. Every move that was confirmed is "
@@ -27,19 +28,35 @@ _DOORS = ("groups.start", "groups.join", "groups.enter")
 @blueprint.errorhandler(Refused)
 def _refused(error: InputError) -> Response:
     status = status_of(error)
-    if is_poll():  # What the page shows is gone. Loaded afresh, it says why and polls no more.
+    if is_poll():  # What the page shows is gone. Loaded afresh, it says why.
         return Response(status=status, headers={"HX-Refresh": "true"})
     if is_htmx():
         return refusal(str(error), status)
-    if isinstance(error, Outsider) or request.endpoint in _DOORS:
-        way_out = "About groups", f"{request.script_root}/groups"
-    else:
-        way_out = "Back to the table", group_url((request.view_args or {})["group_id"])
+    if not isinstance(error, Outsider) and request.endpoint not in _DOORS:
+        with suppress(Outsider, Unavailable):
+            return _tell_member(error)
+    way_out = "About groups", f"{request.script_root}/groups"
     page = render_template("error.html", message=str(error), status=status, way_out=way_out)
     response = Response(page, status)
     if isinstance(error, Outsider):
         bookmarks.drop(response, (request.view_args or {})["group_id"])
     return response
+
+
+def _tell_member(error: InputError) -> Response:
+    """On a page of the group, so that the next challenge still reaches them."""
+    with reading() as visit:
+        page = Page(visit)
+    page.path = "/news"
+    return page.render("refused", error, missing=isinstance(error, Missing))
+
+
+@blueprint.get("/<group_id>/news")
+def news(group_id: str) -> Response:
+    """Polled by a page that has no address of its own to ask."""
+    with reading() as visit:
+        page = Page(visit)
+    return page.render("page")
 
 
 @blueprint.errorhandler(Unavailable)
