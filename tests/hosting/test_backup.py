@@ -23,7 +23,6 @@ from webgame.settings import NAMES
 RELEASED = ROOT / "tests/fixtures/backup-1.zip"
 RELEASED_LINK = (ROOT / "tests/fixtures/backup-1-link.txt").read_text().strip()
 STORY = (ROOT / "tests/fixtures/adventure-v1.toml").read_bytes()
-ESCAPED = '{"version": 1, "adventures": 1, "escaped": true}'
 
 
 class Site:
@@ -287,7 +286,7 @@ def test_a_name_that_this_system_refuses_is_changed_and_reported(site, file, mon
     parts = {f"adventures/{names.escape(name)}": story for name, story in stories.items()}
     new = site("new")
     shipped = new.playable()
-    said = new.run("restore", repacked(file, **parts, **{"webgame-backup.json": ESCAPED}))
+    said = new.run("restore", repacked(file, **parts))
     assert "“One: A.toml” cannot exist on this system, so that adventure is now “One_ A" in said
     assert said.count("cannot exist") == len(odd) - 1
     files = new.files()
@@ -299,11 +298,6 @@ def test_a_name_that_this_system_refuses_is_changed_and_reported(site, file, mon
 
     new.run("restore", file, "--replace")
     assert new.files() == files
-
-
-def test_names_in_a_backup_that_does_not_escape_them_are_taken_as_they_are(site, file):
-    site("new").run("restore", repacked(file, **{"adventures/%41.toml": STORY}))
-    assert "adventures/%41.toml" in site("new").files()
 
 
 def test_other_files_cannot_crowd_an_adventure_out(site, file, monkeypatch):
@@ -343,10 +337,10 @@ def test_files_that_cannot_be_saved_are_named_and_stop_nothing(site, file):
         ({"adventures/C:x.toml": ""}, "unsafe name"),
         ({"adventures/..\\x.toml": ""}, "unsafe name"),
         *(
-            ({"webgame-backup.json": ESCAPED, f"adventures/{name}": ""}, "unsafe name")
+            ({f"adventures/{name}": ""}, "unsafe name")
             for name in ("%2E%2E", "%2E%2E%2Fkeys.json", "%2Frooted.toml", "a%2Fb", "a%00.toml")
         ),
-        ({"webgame-backup.json": ESCAPED, "adventures/%FF.toml": ""}, "damaged"),
+        ({"adventures/%FF.toml": ""}, "damaged"),
         ({"method": zipfile.ZIP_BZIP2}, "other than Deflate"),
     ],
 )

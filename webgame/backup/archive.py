@@ -1,10 +1,9 @@
 """The backup file. Version 1 is a zip of:
 
-webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00", "adventures": 2,
-                       "escaped": true}
+webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00", "adventures": 2}
 keys.json             the keys in use, as the data folder keeps them
 groups.jsonl          a snapshot of the database
-adventures/NAME       each file of that folder; if "escaped", by `names.escape`
+adventures/NAME       each file of that folder, named by `names.escape`
 """
 
 import json
@@ -57,14 +56,8 @@ def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Ite
         return info
 
     with ZipFile(file, "w") as archive:
-        made = now.isoformat(timespec="seconds")
-        manifest = {
-            "version": VERSION,
-            "made": made,
-            "adventures": len(adventures),
-            "escaped": True,
-        }
-        archive.writestr(part(_MANIFEST), json.dumps(manifest))
+        manifest = {"version": VERSION, "made": now.isoformat(timespec="seconds")}
+        archive.writestr(part(_MANIFEST), json.dumps(manifest | {"adventures": len(adventures)}))
         archive.writestr(part(KEYS_FILE), keys.dump())
         for name, content in adventures.items():
             archive.writestr(part(_ADVENTURES + names.escape(name)), content)
@@ -83,15 +76,13 @@ def reading(path: Path) -> Iterator[Contents]:
         try:
             archive = ZipFile(file)
             parts = _checked_parts(archive)
-            escaped = _read_manifest(archive.read(parts.pop(_MANIFEST)), _count_adventures(parts))
+            _check_manifest(archive.read(parts.pop(_MANIFEST)), _count_adventures(parts))
             snapshot = parts.pop(_SNAPSHOT)
             with archive.open(snapshot) as stream:
                 while stream.read(2**20):
                     pass
             keys = Keys.parse(archive.read(parts.pop(KEYS_FILE)))
-            adventures = {
-                _file_name(name, escaped): archive.read(info) for name, info in parts.items()
-            }
+            adventures = {_file_name(name): archive.read(info) for name, info in parts.items()}
         except BadBackup:
             raise
         except (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error):
@@ -125,9 +116,9 @@ def _checked_parts(archive: ZipFile) -> dict[str, ZipInfo]:
     return parts
 
 
-def _file_name(part: str, escaped: bool) -> str:
-    name = part.removeprefix(_ADVENTURES)
-    if not names.is_file_name(name := names.unescape(name) if escaped else name):
+def _file_name(part: str) -> str:
+    name = names.unescape(part.removeprefix(_ADVENTURES))
+    if not names.is_file_name(name):
         raise _unsafe(part)
     return name
 
@@ -145,14 +136,11 @@ def _count_adventures(parts: Mapping[str, ZipInfo]) -> int:
     return sum(name.startswith(_ADVENTURES) for name in parts)
 
 
-def _read_manifest(manifest: bytes, adventures: int) -> bool:
-    """Gives whether the adventures' names are escaped.
-
-    A zip's list of names has no checksum, so only the count here shows that one was lost.
-    """
-    match fields := json.loads(manifest):
+def _check_manifest(manifest: bytes, adventures: int) -> None:
+    """A zip's list of names has no checksum, so only this count shows that one was lost."""
+    match json.loads(manifest):
         case {"version": int(version)} if version > VERSION:
             raise BadBackup("This backup is from a later release. Upgrade webgame first.")
         case {"version": int(), "adventures": int(saved)} if saved <= adventures:
-            return fields.get("escaped") is True
+            return
     raise ValueError(manifest)
