@@ -421,7 +421,7 @@ def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, cl
     assert bars() == {"Oldest"}
     clock.now += 1
     gwen.send("combat", title="Ambush")
-    assert ann.open("/me").words("#summons-link") == "Once you are healed · 3 more Ambush"
+    assert ann.open("/me").words("#summons-link") == "Once healed · 3 more Ambush"
 
 
 def test_the_page_of_a_member_who_is_down_waits_for_healing(evening):
