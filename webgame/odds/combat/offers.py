@@ -11,7 +11,7 @@ last weighted sum touches the values themselves.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import comb
 from typing import Any, NamedTuple
@@ -60,18 +60,18 @@ class Offers:
         self, remnants: Remnants, pools: Collection[Pool], *, area: bool, choose: bool
     ) -> None:
         self._remnants = remnants
-        self._pools = sorted(lesser_pools(pools) | {(0, 0)})
+        lesser = tuple(sorted(lesser_pools(pools) | {(0, 0)}))
         self._axes: list[tuple[int, NDArray[np.intp]]] = []
         self._layers: dict[Pool, list[_Layer]] = {}
         owners = np.zeros(1, np.intp)
         # Counts stay below 2**24, where these floats are exact.
-        rolls = np.eye(1, len(self._pools), dtype=np.float32)
+        rolls = np.eye(1, len(lesser), dtype=np.float32)
         for number in FACES:
             blacks, reds = (remnants.whole.count(Target(number, colour)) for colour in "BR")
-            local = self._local_offers(blacks, reds, area, choose)
+            local = _local_offers(lesser, blacks, reds, area, choose)
             here = [remnant for remnant, _ in local]
             owners = np.add.outer(owners * (blacks + 1) * (reds + 1), here).ravel()
-            rolls = (rolls @ np.hstack(list(local.values()))).reshape(-1, len(self._pools))
+            rolls = (rolls @ np.hstack(list(local.values()))).reshape(-1, len(lesser))
             if blacks or reds:
                 widest = max(len(leaves) for _, leaves in local)
                 padded = np.array([(leaves * widest)[:widest] for _, leaves in local])
@@ -79,12 +79,12 @@ class Offers:
 
         order = np.lexsort((owners, remnants.sizes[owners]))
         for pool in pools:
-            counts = rolls[:, self._pools.index(pool)].astype(np.int32)
+            counts = rolls[:, lesser.index(pool)].astype(np.int32)
             possible = order[counts[order] > 0]
             ends = np.cumsum(np.bincount(remnants.sizes[owners[possible]]))
             self._layers[pool] = [
-                _Layer(part, counts[part], np.flatnonzero(np.diff(owners[part], prepend=-1)))
-                for part in np.split(possible, ends[:-1])
+                _Layer(part, counts[part], owners[part].searchsorted(layer))
+                for part, layer in zip(np.split(possible, ends[:-1]), remnants.layers, strict=True)
             ]
 
     def expected(self, pool: Pool, after_miss: Values, *, again: bool) -> Values:
@@ -116,30 +116,32 @@ class Offers:
             ranks = np.maximum.reduce(ranks.take(leaves, axis=0)).ravel()
         return ranks
 
-    def _local_offers(
-        self, blacks: int, reds: int, area: bool, choose: bool
-    ) -> dict[tuple[int, tuple[int, ...]], NDArray[np.float32]]:
-        """One number's offers. Each has a matrix: the ways to add its dice to those before it."""
-        places = {pool: place for place, pool in enumerate(self._pools)}
-        local: dict[tuple[int, tuple[int, ...]], NDArray[np.float32]] = defaultdict(
-            lambda: np.zeros((len(places), len(places)), np.float32)
-        )
-        for red, black in self._pools:
-            ways = np.zeros((len(places), len(places)), np.float32)
-            for (r, b), place in places.items():
-                if r >= red and b >= black:
-                    ways[places[r - red, b - black], place] = comb(r, red) * comb(b, black)
-            for here, standing in enumerate(product(range(blacks + 1), range(reds + 1))):
-                strikes = _strikes(standing, (red, black), area, choose)
-                local[here, tuple(here - b * (reds + 1) - r for b, r in strikes)] += ways
-        return local
-
 
 def lesser_pools(pools: Iterable[Pool]) -> set[Pool]:
     """All that the pools can be reduced to by dropping dice, short of nothing."""
     return {
         (r, b) for red, black in pools for r in range(red + 1) for b in range(black + 1) if r + b
     }
+
+
+@lru_cache(maxsize=32)  # Numbers, and the fights of a chart, mostly have the same piles.
+def _local_offers(
+    pools: tuple[Pool, ...], blacks: int, reds: int, area: bool, choose: bool
+) -> dict[tuple[int, tuple[int, ...]], NDArray[np.float32]]:
+    """One number's offers. Each has a matrix: the ways to add its dice to those before it."""
+    places = {pool: place for place, pool in enumerate(pools)}
+    local: dict[tuple[int, tuple[int, ...]], NDArray[np.float32]] = defaultdict(
+        lambda: np.zeros((len(places), len(places)), np.float32)
+    )
+    for red, black in pools:
+        ways = np.zeros((len(places), len(places)), np.float32)
+        for (r, b), place in places.items():
+            if r >= red and b >= black:
+                ways[places[r - red, b - black], place] = comb(r, red) * comb(b, black)
+        for here, standing in enumerate(product(range(blacks + 1), range(reds + 1))):
+            strikes = _strikes(standing, (red, black), area, choose)
+            local[here, tuple(here - b * (reds + 1) - r for b, r in strikes)] += ways
+    return local
 
 
 @cache
