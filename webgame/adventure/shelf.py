@@ -11,13 +11,14 @@ from typing import NamedTuple
 from webgame.adventure.format.problems import BrokenAdventure, Problem
 from webgame.adventure.format.reader import open_adventure
 from webgame.adventure.story import Adventure, key_of
+from webgame.rules.words import in_ascii
 
 SHIPPED = Path(__file__).parent / "stories"
 MAX_FILES = 200
+# Windows and macOS editors add .txt unasked.
+STORY_FILE = re.compile(r"(?![.~#])(.+)\.toml(?:\.txt)?", re.IGNORECASE)
 
 _log = logging.getLogger(__name__)
-# Windows and macOS editors add .txt unasked.
-_FILE = re.compile(r"(?![.~#])(.+)\.toml(?:\.txt)?", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -50,7 +51,8 @@ def _listing(folder: Path) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     with suppress(OSError):
         for path in sorted(folder.iterdir()):
-            if (name := _FILE.fullmatch(path.name)) and path.is_file() and len(paths) < MAX_FILES:
+            name = STORY_FILE.fullmatch(path.name)
+            if name and path.is_file() and len(paths) < MAX_FILES:
                 slug = _slug(name[1])
                 paths[f"{slug}-{key_of(ascii(path.name))}" if slug in paths else slug] = path
     return paths
@@ -62,8 +64,7 @@ def _slug(name: str) -> str:
     A name that loses letters gets a code, so that a later file cannot come to share its address.
     """
     letters = unicodedata.normalize("NFKD", name).lower()
-    plain = letters.encode("ascii", "ignore").decode()
-    words = re.findall("[a-z0-9]+", plain[:32])
+    words = re.findall("[a-z0-9]+", in_ascii(letters)[:32])
     whole = words and "".join(words) == "".join(filter(str.isalnum, letters))
     return "-".join(words if whole else [*words, key_of(ascii(letters))])
 

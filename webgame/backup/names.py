@@ -3,11 +3,12 @@
 import errno
 import os
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote, unquote
+
+from webgame.rules.words import in_ascii
 
 _ON_WINDOWS = os.name == "nt"
 # Windows takes some of these without an error, for a folder, a drive, a stream or a device.
@@ -71,8 +72,7 @@ def _claim(folder: str, name: str) -> bool:
 
 def _stand_ins(name: str, others: int) -> Iterator[str]:
     """The first has the same letters and digits, and so as a rule the same address."""
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    plain = re.sub(r"[^\w .-]|[. ]$", "_", plain)
+    plain = re.sub(r"[^\w .-]|[. ]$", "_", in_ascii(name))
     plain = plain if len(plain) <= 100 else plain[:80] + plain[-20:]
     yield plain if plain[:1] not in ("", ".") else f"adventure{plain}"
     yield from (f"{number}-{plain}" for number in range(2, others + 2))

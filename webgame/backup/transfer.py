@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from webgame.adventure.shelf import STORY_FILE
 from webgame.backup import archive, names
 from webgame.groups.location import FILE_NAME, database_location, in_use
 from webgame.groups.storage import snapshot
@@ -142,7 +143,7 @@ def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
 
 def _stories_first(path: Path) -> tuple[bool, Path]:
     """So that other files cannot crowd out one that the server plays."""
-    return not path.name.lower().endswith((".toml", ".toml.txt")), path
+    return not STORY_FILE.fullmatch(path.name), path
 
 
 def _holds(path: Path, data: bytes) -> bool:

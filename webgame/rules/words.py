@@ -20,6 +20,11 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", lower).strip()
 
 
+def in_ascii(text: str) -> str:
+    """For addresses and file names: accents come off, and other scripts are left out."""
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
 def read_name(text: str, most: int = NAME_BYTES) -> str:
     """A name as it will be kept and shown: on one line, printable and short."""
     name = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from flask import Response, render_template, request, session, url_for
@@ -101,7 +102,7 @@ class Stage:
         parameters: dict[str, Any] = page.brief
         return url_for(".embed" if is_embedded() else ".play", slug=self.slug, **parameters)
 
-    @property
+    @cached_property
     def snippet(self) -> Snippet:
         return Snippet.of_adventure(self.slug, self.adventure.title, self.page)
 

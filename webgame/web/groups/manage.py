@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
-from unicodedata import normalize
 
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -16,6 +15,7 @@ from webgame.groups import export, membership
 from webgame.groups.errors import Unavailable
 from webgame.groups.hall import Visit
 from webgame.groups.names import zone_names
+from webgame.rules.words import in_ascii
 from webgame.web.groups import sharing
 from webgame.web.groups.area import Form, Page, back_to, blueprint, reading, writing
 from webgame.web.groups.door import go_out
@@ -76,8 +76,7 @@ def _download(name: str, mimetype: str, write: Callable[[Visit, IO[str]], None])
         except OSError as error:
             raise Unavailable(f"An export could not be written: {error}") from error
         unless_sent.pop_all()
-    plain = normalize("NFKD", visit.group.name).encode("ascii", "ignore").decode()
-    words = re.findall("[a-z0-9]+", plain.lower())
+    words = re.findall("[a-z0-9]+", in_ascii(visit.group.name).lower())
     headers = {
         "Content-Length": str(file.tell()),
         "Content-Disposition": f"attachment; filename={'-'.join([*words, str(visit.today), name])}",
