@@ -212,6 +212,11 @@ class Options:
     def check_playable(self) -> None:
         """Refuses options that have odds but make no game."""
 
+    @property
+    def warnings(self) -> Mapping[str, str]:
+        """What is valid but probably a mistake: a plain sentence or two, by the option's name."""
+        return {}
+
     @classmethod
     def range_of(cls, name: str) -> range:
         """The values that a number may take."""

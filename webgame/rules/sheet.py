@@ -6,8 +6,10 @@ that shares its name with a game's option supplies that option.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
+from webgame.rules.combat.ammo import ammo_warning
 from webgame.rules.combat.fight import AMMO, WEAPONS, usual_ammo
 from webgame.rules.combat.notation import Weapon
 from webgame.rules.errors import BadOption
@@ -62,6 +64,11 @@ class Sheet(Options):
         return replace(
             self, max_hp=max_hp, ammo=usual_ammo(self.weapon) if self.ammo is None else self.ammo
         )
+
+    @cached_property
+    def warnings(self) -> Mapping[str, str]:
+        warning = ammo_warning(self.weapon, self.ammo)
+        return {"ammo": warning} if warning else {}
 
     def options_for(self, game: Game, challenge: Mapping[str, object]) -> Options:
         """A challenge's options, with the sheet supplying what belongs to the character."""

@@ -1,11 +1,12 @@
 """The options and the positions of a fight."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple, Self, TypeVar
 
+from webgame.rules.combat.ammo import MAX_AMMO, ammo_warning
 from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
 from webgame.rules.combat.notation import (
     COLOURS,
@@ -37,10 +38,11 @@ WEAPONS = Many(
 )
 AMMO = Many(
     label="Ammo",
-    help="Up to 20 items, or none. If left out: one for each weapon that needs it.",
+    help="A kind and a count, such as .45 x3, or none. Up to 20 in all. "
+    "If left out: one for each weapon that needs it.",
     default=None,
     parse=read_ammo,
-    most=20,
+    most=MAX_AMMO,
 )
 
 
@@ -76,6 +78,11 @@ class FightOptions(Options):
 
     def completed(self) -> Self:
         return replace(self, ammo=usual_ammo(self.weapon)) if self.ammo is None else self
+
+    @cached_property
+    def warnings(self) -> Mapping[str, str]:
+        warning = ammo_warning(self.weapon, self.ammo)
+        return {"ammo": warning} if warning else {}
 
 
 class Mark(NamedTuple):
