@@ -1,0 +1,53 @@
+"""The games in Firefox and in WebKit, on a scrolled page the size of a phone."""
+
+import pytest
+
+from e2e.engines import firefox, webkit
+from e2e.tab import wait_until
+
+# Selenium's own WebKit driver uses a call that Selenium has deprecated.
+pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
+
+SOLUTION = ["3", "times", "6", "plus", "4", "plus", "1"]
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def tab(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("browser")) as tab:
+        yield tab
+
+
+def assert_nothing_moved_or_failed(tab):
+    assert tab.errors == []
+    assert len(tab.places) == 1, "The scroll, or the panel's x, y, width or height, changed."
+
+
+def test_23_is_solved(site, tab):
+    tab.open(f"{site}/play/23?target=23&roller=own")
+    tab.enter_dice("3641")
+    for name in SOLUTION:
+        tab.tap(name)
+    assert tab.status == "won"
+    assert_nothing_moved_or_failed(tab)
+
+
+@pytest.mark.parametrize("game", ["lockpick", "combat", "mutantor?rolls=4"])
+def test_a_game_is_played_to_its_end(site, tab, game):
+    tab.open(f"{site}/play/{game}")
+    for _ in range(100):
+        tab.tap(css="[data-focus]")
+        if tab.status != "playing":
+            break
+    assert tab.status in ("won", "lost")
+    assert_nothing_moved_or_failed(tab)
+
+
+def test_an_error_a_breach_of_the_policy_and_a_jump_would_be_seen(site, tab):
+    tab.open(f"{site}/play/23")
+    tab.run(
+        """reportError(new Error("On purpose"));
+        document.body.setAttribute("style", "color: red");
+        scrollBy(0, 1);"""
+    )
+    wait_until(lambda: tab.errors, lambda errors: len(errors) == 2, failure="The errors are {}.")
+    assert len(tab.places) == 2
