@@ -1,4 +1,4 @@
-"""Takes the README's screenshot and the link previews: `python -m e2e.pictures`."""
+"""Takes the README's screenshot, the link previews and the icons: `python -m e2e.pictures`."""
 
 from base64 import b64encode
 from tempfile import TemporaryDirectory
@@ -21,11 +21,23 @@ SCENES = {
 ROW = "".join(
     f'<img src="data:image/png;base64,{{{game}}}" width="340">' for game in range(len(SCENES))
 )
+ICONS = {"apple-touch-icon.png": 180, "icon-192.png": 192, "icon-512.png": 512}
+
+
+def draw_icons(browser):
+    """The home screen's icons. The die stays inside the central 80% that every mask keeps."""
+    die = (ROOT / "static/img/icon.svg").read_text("utf-8")
+    style = "body{margin:0;background:#f3ede0}svg{display:block;width:74vw;padding:13vw}"
+    for name, size in ICONS.items():
+        page = browser.new_page(viewport={"width": size, "height": size})
+        page.set_content(f"<style>{style}</style>{die}")
+        page.screenshot(path=ROOT / "static/img" / name)
 
 
 def main():
     with TemporaryDirectory() as data, serving(data) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(**launch_options())
+        draw_icons(browser)
         page = browser.new_page(
             viewport={"width": 376, "height": 700}, device_scale_factor=2, reduced_motion="reduce"
         )

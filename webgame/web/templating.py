@@ -15,6 +15,7 @@ from webgame.web import markup
 from webgame.web.assets import asset_url
 from webgame.web.cookieless import embedded_twin
 from webgame.web.current import absolute, current_request, is_embedded
+from webgame.web.figures import opponent_figure, weapon_icon
 from webgame.web.forms import fields_of, pointed
 from webgame.web.links import record_url
 from webgame.web.query import game_url, link_host, query_of
@@ -37,10 +38,12 @@ def install(app: Flask) -> None:
         is_embedded=is_embedded,
         bar=markup.bar,
         die=markup.die,
+        opponent_figure=opponent_figure,
         query_of=query_of,
         record_url=record_url,
         session_field=session_field,
         suggestions=markup.suggestions,
+        weapon_icon=weapon_icon,
         site=lambda path: current_request().script_root + path,
     )
     env.filters.update(
