@@ -1,0 +1,31 @@
+"""Chromium accepts the web manifest, and would put the site on a home screen."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from e2e.browser import launch_options
+
+
+@pytest.fixture
+def profile(playwright, tmp_path):
+    """A browser with a profile on disk, as nothing can be installed from a private window."""
+    with closing(playwright.chromium.launch_persistent_context(tmp_path, **launch_options())) as it:
+        yield it
+
+
+def test_the_site_can_be_installed(site, profile):
+    page = profile.new_page()
+    devtools = profile.new_cdp_session(page)
+
+    page.goto(f"{site}/embed/23")
+    errors = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert "no-manifest" in [error["errorId"] for error in errors]
+
+    page.goto(f"{site}/play/23")
+    found = devtools.send("Page.getAppManifest")
+    assert found["errors"] == []
+    assert json.loads(found["data"])["display"] == "standalone"
+    assert found["manifest"]["startUrl"] == found["manifest"]["scope"] == f"{site}/"
+    assert devtools.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
