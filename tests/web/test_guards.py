@@ -101,3 +101,9 @@ def test_a_file_asked_for_under_an_old_fingerprint_is_not_cached(client):
 
 def test_the_health_check(client):
     assert client.get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize("host", ["a..b", "a" * 70 + ".org"])
+def test_a_host_that_is_no_name_is_refused(client, host):
+    reply = client.get("/", environ_overrides={"HTTP_HOST": host})
+    assert (reply.status_code, reply.text) == (400, "The Host header is not a valid host name.\n")

@@ -1,6 +1,7 @@
 """What every request must pass, and the headers that every reply carries."""
 
 from flask import Flask, Request, Response, abort
+from werkzeug.exceptions import BadHost
 
 from webgame.web.current import EMBED_PREFIX, current_request, is_embedded, is_own_host, settings
 
@@ -32,8 +33,16 @@ _ANY_ORIGIN = [
 
 
 def install(app: Flask) -> None:
+    app.before_request(_refuse_bad_host)
     app.before_request(_check_request)
     app.after_request(_add_headers)
+
+
+def _refuse_bad_host() -> Response | None:
+    """Answers in plain text: without a valid host `url_for` fails, so no page can be drawn."""
+    if isinstance(current_request().routing_exception, BadHost):
+        return Response("The Host header is not a valid host name.\n", 400, mimetype="text/plain")
+    return None
 
 
 def _check_request() -> None:
