@@ -8,16 +8,6 @@
   // The helper script asks, in case it loaded after the first report.
   addEventListener("message", ({ source, data }) => source === parent && data === "webgame:measure" && measure());
 
-  // A sandbox without allow-forms, as WordPress makes for oEmbed, never raises `submit` itself.
-  if (origin === "null") {
-    document.addEventListener("click", (event) => {
-      const submitter = event.target.closest("form[hx-post] button");
-      if (!submitter || event.defaultPrevented) return;
-      event.preventDefault();
-      submitter.form.dispatchEvent(new SubmitEvent("submit", { submitter, bubbles: true, cancelable: true }));
-    });
-  }
-
   // The server marks only the reply that ends a game, so a resumed one is not reported again.
   const ref = new URLSearchParams(location.search.replaceAll("&amp;", "&")).get("ref");
   function report() {

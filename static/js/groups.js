@@ -1,7 +1,7 @@
 // A group's pages: polls rest in hidden tabs, and news is read out. All works without this file.
 "use strict";
 (() => {
-  const on = (name, listener) => document.addEventListener(name, listener);
+  const { on } = Site;
   const isPoll = ({ detail }) => detail.requestConfig?.elt.id === "news";
   const news = () => [...document.querySelectorAll("[data-news]")];
 
@@ -19,7 +19,7 @@
   on("pointerup", () => (pressedAt = -Infinity));
   on("pointercancel", () => (pressedAt = -Infinity));
   on("htmx:beforeSwap", (event) => {
-    const busy = performance.now() - pressedAt < 1000 || document.querySelector("#own-game .htmx-request");
+    const busy = performance.now() - pressedAt < 1000 || document.querySelector("#own-game [aria-busy]");
     if (isPoll(event) && busy) event.detail.shouldSwap = false;
   });
 

@@ -1,14 +1,7 @@
 // Runs inside an embed: keeps its game for this tab, and resumes it after the post reloads.
 "use strict";
 (() => {
-  const attempt = (action) => {
-    try {
-      return action();
-    } catch {
-      return null;
-    }
-  };
-  // Storage throws in a sandbox, and where cookies are blocked. The game then plays on without it.
+  const { attempt } = Site;
   const read = (key) => attempt(() => JSON.parse(sessionStorage.getItem(`webgame 1 ${key}`)));
   const write = (key, value) => attempt(() => sessionStorage.setItem(`webgame 1 ${key}`, JSON.stringify(value)));
   const token = () => document.querySelector("input[name=session]")?.value;
@@ -46,7 +39,10 @@
   const stage = document.querySelector("[data-resume], [data-game]");
   if (!token() && games[place] && stage) {
     const values = { session: games[place].token, do: "resume" };
+    // Until the kept game is back, a tap would start another.
+    stage.inert = true;
     document.addEventListener("DOMContentLoaded", () =>
-      htmx.ajax("POST", location.href, { source: stage, target: stage, swap: "outerHTML", values }));
+      htmx.ajax("POST", location.href, { source: stage, target: stage, swap: "outerHTML", values })
+        .finally(() => (stage.inert = false)));
   }
 })();

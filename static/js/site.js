@@ -1,53 +1,84 @@
 // What htmx leaves to us: focus, announcements, double clicks and failed requests.
 // Every page works without this file.
 "use strict";
-(() => {
+const Site = (() => {
   const on = (name, listener, capture) => document.addEventListener(name, listener, capture);
   const show = (id, text) => (document.getElementById(id).textContent = text);
+  const say = (text) => show("live", text.replace(/\s+/g, " ").trim());
+  const alert = (text) => show("alert", text);
   const isOurRefusal = (xhr) =>
     [400, 403, 409, 422].includes(xhr.status) && /html/.test(xhr.getResponseHeader("Content-Type"));
 
-  // A quick server has swapped the panel before a double click's second half lands on it.
-  let lastClick = 0;
+  // Storage throws in a sandbox, and where cookies are blocked. A game then plays on without it.
+  function attempt(action) {
+    try {
+      return action();
+    } catch {
+      return null;
+    }
+  }
+
+  // A quick server has swapped the panel before a double click's second half lands on it. Not
+  // every phone counts its taps, so a finger's are told by their time and place.
+  const DOUBLE_CLICK_MS = 400, DOUBLE_TAP_MS = 220, SAME_SPOT_PX = 24;
+  let last = { timeStamp: -Infinity }, pointer = "";
+  on("pointerdown", ({ pointerType }) => (pointer = pointerType));
   on("click", (event) => {
-    if (!event.target.closest("form[method=post] button")) return;
-    if (event.detail > 1 && event.timeStamp - lastClick < 400) {
+    if (!event.target.closest("form[method=post] button") || !event.detail) return;
+    const elapsed = event.timeStamp - last.timeStamp;
+    const isDouble = pointer === "touch"
+      ? elapsed < DOUBLE_TAP_MS && Math.hypot(event.x - last.x, event.y - last.y) < SAME_SPOT_PX
+      : elapsed < DOUBLE_CLICK_MS && event.detail > 1;
+    if (isDouble) {
       event.preventDefault();
       event.stopPropagation();
     } else {
-      lastClick = event.timeStamp;
+      last = event;
     }
   }, true);
 
-  // Only the player's own posts take the focus: a poll or a late meter must never do so.
-  let posted = false;
+  // Marks the control that the keyboard should go to next.
+  function pointTo(part, control) {
+    part.querySelector("[data-focus]")?.removeAttribute("data-focus");
+    control?.setAttribute("data-focus", "");
+  }
+
+  // Hands the keyboard to that control, unless the player is typing.
+  function focus(part) {
+    if (document.activeElement.matches("input") && part.contains(document.activeElement)) return;
+    const next = ["[data-focus]", "[name=typed]", ".console :is(button:enabled, a), footer a"]
+      .map((selector) => part.querySelector(selector)).find(Boolean);
+    next?.focus({ preventScroll: true });
+    if (next?.value && next.type === "text") next.setSelectionRange(next.value.length, next.value.length);
+  }
+
+  // Only the player's own taps are read out and take the focus: a poll or a late meter never is.
+  let tapped = false;
   on("htmx:beforeSwap", ({ detail }) => {
     if (isOurRefusal(detail.xhr)) Object.assign(detail, { shouldSwap: true, isError: false });
-    const { verb, triggeringEvent } = detail.requestConfig;
-    posted = verb === "post" && triggeringEvent?.type === "submit";
-    if (!detail.isError) show("alert", "");
+    const { verb, parameters } = detail.requestConfig;
+    tapped = verb === "post" && detail.shouldSwap && parameters.do !== "resume";
+    if (!detail.isError) alert("");
   });
   on("htmx:afterSwap", ({ target }) => {
     // Out-of-band swaps are reported too, ahead of the main one.
-    if (!posted || !target.querySelector("[data-say], [data-focus]")) return;
-    posted = false;
+    if (!tapped || !target.querySelector("[data-say], [data-focus]")) return;
+    tapped = false;
     const said = [...target.querySelectorAll("[data-say]")].map((part) => part.textContent);
-    if (said.length) show("live", said.join(" ").replace(/\s+/g, " ").trim());
-    const next = target.querySelector("[data-focus]")
-      ?? target.querySelector(".console :is(button:enabled, a), footer a");
-    next?.focus({ preventScroll: true });
-    if (next?.value && next.type === "text") next.setSelectionRange(next.value.length, next.value.length);
+    if (said.length) say(said.join(" "));
+    focus(target);
+    // A new scene is read from its start. The page moves only if that is out of view.
+    if (target.matches(".turned")) target.querySelector("[data-game], .news, .backdrop").scrollIntoView({ block: "nearest" });
   });
 
-  const unreachable = () =>
-    show("alert", "The server cannot be reached. Your game is safe: check the connection and try again.");
+  const unreachable = () => alert("The server cannot be reached. Your game is safe: check the connection and try again.");
   on("htmx:sendError", unreachable);
   on("htmx:timeout", unreachable);
   on("htmx:responseError", ({ detail: { xhr } }) =>
-    /text\/plain/.test(xhr.getResponseHeader("Content-Type")) ? show("alert", xhr.responseText) : unreachable());
+    /text\/plain/.test(xhr.getResponseHeader("Content-Type")) ? alert(xhr.responseText) : unreachable());
 
   on("click", async ({ target }) => {
-    if (target.id === "alert") show("alert", "");
+    if (target.id === "alert") alert("");
     const field = document.getElementById(target.dataset.copy);
     if (!field) return;
     field.select();
@@ -58,7 +89,7 @@
       // Plain HTTP has no clipboard API. The text stays selected for copying by hand.
       target.textContent = document.execCommand("copy") ? "Copied" : "Selected";
     }
-    show("live", target.textContent);
+    say(target.textContent);
   });
 
   // Picking from a catalogue replaces whatever was typed beside it.
@@ -73,11 +104,13 @@
   });
 
   if (!navigator.cookieEnabled && document.querySelector("body:not(.embedded) [name=stamp]")) {
-    show("alert", "Your browser blocks this site's cookie, so it cannot keep your game. Allow cookies here.");
+    alert("Your browser blocks this site's cookie, so it cannot keep your game. Allow cookies here.");
   }
 
   // Back may bring a page out of memory, with a game that has since moved on.
   addEventListener("pageshow", (event) => {
     if (event.persisted && !document.body.matches(".embedded") && document.querySelector("[data-game]")) location.reload();
   });
+
+  return { on, say, alert, unreachable, attempt, pointTo, focus };
 })();

@@ -25,6 +25,10 @@ class Result:
     """What an embedding page is told. Its keys are public."""
     carry: Mapping[str, Plain] = field(default_factory=dict)
     """What stays with the player, as options for another game."""
+    earned: bool = True
+    """False if the player had no part in the outcome. It then leaves a streak as it is."""
+    good_calls: int = 0
+    """How often the player rightly said that a roll could not be won."""
 
 
 class State(ABC):
@@ -90,10 +94,16 @@ class Setup:
     note: str = ""
     open_option: str = ""
     """An option that the player may set anew on taking this up, such as the next opponent."""
+    warning: str = ""
+    """What taking this up would erase, if that deserves a second tap."""
+    variant: bool = False
+    """Whether a preset plays by a rule of ours, and not by the designer's alone."""
 
     @classmethod
-    def of(cls, kind: type[Options], name: str, note: str, **options: object) -> Self:
-        return cls(name, kind.read(options), note)
+    def of(
+        cls, kind: type[Options], name: str, note: str, variant: bool = False, **options: object
+    ) -> Self:
+        return cls(name, kind.read(options), note, variant=variant)
 
 
 def _same_again(state: Any, origin: Any) -> Sequence[Setup]:

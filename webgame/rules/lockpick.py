@@ -151,6 +151,7 @@ class Lock(State):
 
 
 _preset = partial(Setup.of, LockOptions)
+_variant = partial(_preset, variant=True)
 
 GAME = Game(
     id="lockpick",
@@ -164,8 +165,8 @@ GAME = Game(
         _preset("Vault door", "Normal: within ±50", tolerance=50),
         _preset("Rusty padlock", "Easy: within ±100", tolerance=100),
         _preset("Bank safe", "Hard: within ±10", tolerance=10),
-        _preset("Lucky sevens", "Add up to 777, within ±50", operation="add"),
-        _preset("Foot locker", "Two columns, within ±5", tolerance=5, columns=2),
-        _preset("Missile silo", "Four columns, within ±100", tolerance=100, columns=4),
+        _variant("Lucky sevens", "Add up to 777, within ±50", operation="add"),
+        _variant("Foot locker", "Two columns, within ±5", tolerance=5, columns=2),
+        _variant("Missile silo", "Four columns, within ±100", tolerance=100, columns=4),
     ),
 )

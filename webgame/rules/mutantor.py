@@ -201,13 +201,16 @@ def _sequels(trial: Trial, origin: MutantorOptions) -> Sequence[Setup]:
     note = f"with {listed(trial.mutations)} mutated" if trial.mutations else "with no mutations"
     sequels = [] if origin.mode == "free" else [Setup("Play on", carried, note)]
     if origin.mutations and origin != carried:
-        sequels.append(Setup("Start afresh", origin, f"with {listed(origin.mutations)} mutated"))
+        note = f"with {listed(origin.mutations)} mutated"
+        sequels.append(Setup("Start afresh", origin, note, warning=f"This starts again {note}."))
     if trial.mutations:
-        sequels.append(Setup("Clear mutations", replace(carried, mutations=())))
+        warning = f"This erases your mutated {listed(trial.mutations)}."
+        sequels.append(Setup("Clear mutations", replace(carried, mutations=()), warning=warning))
     return sequels
 
 
 _preset = partial(Setup.of, MutantorOptions)
+_variant = partial(_preset, variant=True)
 
 GAME = Game(
     id="mutantor",
@@ -218,16 +221,16 @@ GAME = Game(
     options=MutantorOptions,
     start=Trial,
     presets=(
-        _preset(
+        _variant(
             "Glowing crater",
             "45 in five rolls; triples cost mutations",
             mutations="3,4",
             lasts="triple",
             target=45,
         ),
-        _preset("Pure strain", "25 in five rolls, with no mutations"),
-        _preset("Third eye", "35 in five rolls, with 3 mutated", mutations="3", target=35),
-        _preset(
+        _variant("Pure strain", "25 in five rolls, with no mutations"),
+        _variant("Third eye", "35 in five rolls, with 3 mutated", mutations="3", target=35),
+        _variant(
             "Long march",
             "100 in twelve rolls; triples cost mutations",
             mutations="2,5",
@@ -235,7 +238,7 @@ GAME = Game(
             rolls=12,
             target=100,
         ),
-        _preset("Skill check", "6 or more in one roll", rolls=1, target=6),
+        _variant("Skill check", "6 or more in one roll", rolls=1, target=6),
         _preset("Free roller", "No target: dice for your table", mode="free"),
     ),
     sequels=_sequels,

@@ -1,6 +1,6 @@
 """A player's place at a game: the record, and what it takes to continue it safely."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from webgame.rules.dice import keyed_source, read_roll
@@ -12,6 +12,7 @@ ROLL = "roll"
 DRAFT = "~"
 """Starts a tap that only selects, such as the first number of a sum."""
 MAX_TAP = 300
+_TYPED = "typed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,9 @@ class Seat:
     """Rises with every change, undo included, so that a stale form can be told."""
     draft: str = ""
     """The start of a move, then optionally `@` and the piece in hand. It is never recorded."""
+    typed_roll: bool = False
+    """Whether the latest roll was typed in. The record does not tell, and only such a roll may
+    be corrected."""
 
     @property
     def stamp(self) -> str:
@@ -78,6 +82,22 @@ class Seat:
     def undo(self) -> "Seat":
         return self._next(self.record.undo())
 
+    def correctable_roll(self, house: House) -> Record | None:
+        """The record up to the latest roll, if that may still be typed in again."""
+        if not (house.own_dice and self.typed_roll and self.record.status == "playing"):
+            return None
+        return next((r for r in reversed(list(self.record.history())) if r.just_rolled), None)
+
+    def corrected(self, house: House, typed: str) -> "Seat":
+        """With other faces for the latest roll, and without the moves made on the old ones."""
+        rolled = self.correctable_roll(house)
+        if not (rolled and rolled.previous):
+            raise IllegalMove(
+                "Only a roll that you typed in can be corrected, until the game ends."
+            )
+        record = rolled.previous.enter_roll(read_roll(typed))
+        return self if record.step == rolled.step else self._next(record)
+
     def moved_to(self, record: Record) -> "Seat":
         """The same player at a new game. Its seed is derived, so asking twice deals alike."""
         return Seat(record, sha256(self.seed.encode()).hexdigest()[:16], self.revision + 1)
@@ -92,18 +112,19 @@ class Seat:
         return self.record.move(move).state.dice_wanted > 0
 
     def dump(self) -> list[str | int]:
-        return [self.record.text, self.seed, self.revision, self.draft]
+        stored: list[str | int] = [self.record.text, self.seed, self.revision, self.draft]
+        return [*stored, _TYPED] if self.typed_roll else stored
 
     @staticmethod
     def load(stored: object) -> "Seat":
         match stored:
-            case [str(text), str(seed), int(revision), str(draft)]:
-                seat = Seat(Record.read(text), seed, revision)
-                return Seat(seat.record, seed, revision, draft and seat._checked_draft(draft))
+            case [str(text), str(seed), int(revision), str(draft), *more] if more in ([], [_TYPED]):
+                seat = Seat(Record.read(text), seed, revision, typed_roll=bool(more))
+                return replace(seat, draft=draft and seat._checked_draft(draft))
         raise Unreadable("This is not a saved game.")
 
     def _next(self, record: Record, draft: str = "") -> "Seat":
-        return Seat(record, self.seed, self.revision + 1, draft)
+        return Seat(record, self.seed, self.revision + 1, draft, self.typed_roll)
 
     def _roll(self, house: House, typed: str) -> "Seat":
         seat, record = self, self.record
@@ -112,9 +133,10 @@ class Seat:
             record = Record.begin(record.game, record.options.changed(**record.result.carry))
             seat = self.moved_to(record)
         if house.own_dice:
-            return seat._next(record.enter_roll(read_roll(typed)))
-        source = keyed_source(house.dice_key, house.scope, seat.seed, record.rolls)
-        return seat._next(record.roll(source))
+            record = record.enter_roll(read_roll(typed))
+        else:
+            record = record.roll(keyed_source(house.dice_key, house.scope, seat.seed, record.rolls))
+        return Seat(record, seat.seed, seat.revision + 1, typed_roll=house.own_dice)
 
     def _checked_draft(self, draft: str) -> str:
         aim, _, piece = draft.partition("@")

@@ -35,8 +35,9 @@ def bar(share: float) -> Markup:
 
 
 @lru_cache(maxsize=2048)
-def move_attributes(value: str, more: str) -> Markup:
-    return Markup('name="move" value="{}"{}').format(value, more)
+def move_attributes(value: str, more: str, key: object) -> Markup:
+    shortcut = Markup(' aria-keyshortcuts="{}"').format(key) if key != "" else ""
+    return Markup('name="move" value="{}"{}{}').format(value, more, shortcut)
 
 
 @lru_cache(maxsize=16)

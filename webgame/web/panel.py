@@ -42,6 +42,10 @@ class Panel:
     """`on`, `meter` (with no advice) or `off`."""
     watching: bool = False
     """Shows the game with no way to move."""
+    last_game: Seat | None = None
+    """A finished game that Undo leads back to, until a move is made in this one."""
+    caption: str = ""
+    """Takes the place of the prompt in a game that is only watched."""
     notice: str = ""
     status: int = 200
     typed: str = field(default="", init=False)
@@ -53,6 +57,8 @@ class Panel:
     hidden: str = field(default="", init=False)
     """The fields that each of them carries."""
     advice: tuple[Advice, Measure] | None = field(default=None, init=False)
+    correcting: bool = field(default=False, init=False)
+    """Whether it asks for the latest physical roll again."""
     just_rolled: bool = field(default=False, init=False)
     before: Seat | None = field(default=None, init=False)
     """The seat before this request changed it, if it did."""
@@ -60,11 +66,18 @@ class Panel:
     def act(self, **actions: Action) -> bool:
         """Carries out the posted form, and says whether the seat changed and must be saved.
 
-        A form posts a `move`, or something to `do`: undo, advise, or one of the area's `actions`.
+        A form posts a `move`, or something to `do`: one of the panel's actions or the area's.
         A stale or refused form changes nothing and leaves a notice.
         """
         form, seat = current_request().form, self.seat
-        do, known = form.get("do", ""), {"undo": Seat.undo, "advise": self._advise, **actions}
+        do = form.get("do", "")
+        known: dict[str, Action] = {
+            "undo": self._undo,
+            "advise": self._advise,
+            "correct": self._correct,
+            "cancel": lambda seat: seat,
+            **actions,
+        }
         try:
             if do == "resume":  # An embed that was reloaded only asks to be shown.
                 return False
@@ -89,7 +102,10 @@ class Panel:
         if self.seat.revision == seat.revision:
             return False
         self.before, self.notice = seat, ""
-        self.just_rolled = self.record.just_rolled and form.get("move", "").endswith(ROLL)
+        rolled = do == "correct" or form.get("move", "").endswith(ROLL)
+        self.just_rolled = rolled and self.record.just_rolled
+        if self.record.previous:
+            self.last_game = None
         return True
 
     def reply(self, page: Callable[[], str]) -> BaseResponse:
@@ -121,6 +137,22 @@ class Panel:
             )
         )
 
+    def _undo(self, seat: Seat) -> Seat:
+        if self.last_game:
+            return replace(self.last_game, revision=seat.revision + 1)
+        return seat.undo()
+
+    def _correct(self, seat: Seat) -> Seat:
+        """Asks for the faces first. Nothing is erased until others have been read."""
+        typed, rolled = current_request().form.get("typed"), seat.correctable_roll(self.house)
+        self.correcting = rolled is not None
+        if rolled and typed is None:
+            self.typed = " ".join(rolled.step)
+            return seat
+        seat = seat.corrected(self.house, typed or "")
+        self.correcting = False
+        return seat
+
     def _advise(self, seat: Seat) -> Seat:
         """Aims at the best move for this reply only, so that one tap plays it."""
         if self.coach != "on":
@@ -141,12 +173,16 @@ class Panel:
     @property
     def just_finished(self) -> bool:
         """Whether this request won or lost the game. It is true once for each game."""
-        return bool(self.before and self.before.record.status == "playing" != self.record.status)
+        before = self.before
+        same_game = before is not None and before.seed == self.seat.seed
+        return bool(before and same_game and before.record.status != self.record.status)
 
     @property
     def can_hint(self) -> bool:
         return HINT in self.record.state.moves and self.house.allows_hint(self.record)
 
-    def move(self, value: str, focus: object = False) -> Markup:
-        """The attributes of a move's button."""
-        return move_attributes(value, " disabled" if self.watching else self.focus if focus else "")
+    def move(self, value: str, focus: object = False, key: object = "") -> Markup:
+        """The attributes of a move's button. `key` presses it from the keyboard."""
+        if self.watching:
+            return move_attributes(value, " disabled", "")
+        return move_attributes(value, self.focus if focus and not self.correcting else "", key)

@@ -16,6 +16,7 @@ from webgame.web.current import current_request, is_embedded, is_htmx, settings
 from webgame.web.forms import fields_as_typed
 from webgame.web.panel import Panel
 from webgame.web.query import APPLY, Page, game_url, given_options, read_query
+from webgame.web.roller import with_remembered_roller
 from webgame.web.sessions import current_session, keep_sessions
 from webgame.web.solo import Solo
 
@@ -34,6 +35,7 @@ def game(game_id: str) -> BaseResponse:
         asked, page = read_query(game, request.query_string)
     except BadOption as error:
         return _refused_settings(game, error)
+    page = with_remembered_roller(page)
     wanted = asked or game.presets[0].options
 
     saved = Solo.load(game)
@@ -51,6 +53,7 @@ def game(game_id: str) -> BaseResponse:
         host="play/host.html",
         title=page.title,
         coach=page.coach,
+        last_game=solo.last_game,
     )
     if not saved:
         panel.notice, panel.status = (UNREADABLE, 200) if current_session() else fresh_start()
@@ -83,7 +86,7 @@ def _act(panel: Panel, solo: Solo, wanted: Options, page: Page) -> Solo:
         nonlocal solo
         if solo.origin == wanted:
             raise IllegalMove("That game is the one in progress.")
-        solo = solo.switched_to(wanted)
+        solo, panel.last_game = solo.switched_to(wanted), None
         return solo.seat
 
     def play_on(seat: Seat) -> Seat:
@@ -93,11 +96,12 @@ def _act(panel: Panel, solo: Solo, wanted: Options, page: Page) -> Solo:
         options = sequel.options
         if sequel.open_option and (typed := request.form.get("typed", "").strip()):
             options = options.changed(**{sequel.open_option: typed})
-        return seat.moved_to(Record.begin(seat.record.game, options))
+        record, panel.last_game = Record.begin(seat.record.game, options), seat
+        return seat.moved_to(record)
 
     if panel.act(new=start_new, again=play_on):
-        tally = solo.tally.after(panel.record.status) if panel.just_finished else solo.tally
-        solo = Solo(panel.seat, solo.origin, tally)
+        tally = solo.tally.after(panel.record) if panel.just_finished else solo.tally
+        solo = Solo(panel.seat, solo.origin, tally, panel.last_game)
         solo.save()
     return solo
 

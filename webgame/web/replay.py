@@ -12,7 +12,7 @@ from webgame.odds.registry import has_solver
 from webgame.rules.errors import InputError
 from webgame.rules.record import Record
 from webgame.rules.seat import House, Seat
-from webgame.web.current import oracle
+from webgame.web.current import is_htmx, oracle
 from webgame.web.links import record_from, record_url
 from webgame.web.panel import Panel
 
@@ -69,9 +69,16 @@ def replay(token: str) -> str:
     seat = Seat(history[step], "", draft=played if played in history[step].state.moves else "")
     url = record_url("replay", record)
     account, excuse = _account(record)
+    panel = Panel(seat, House(b"", "replay"), url, watching=True)
+    if is_htmx() and step:  # A step that was tapped is shown as it happened.
+        panel.before, panel.just_rolled = Seat(history[step - 1], ""), seat.record.just_rolled
+    slip = account and account.review.costliest
+    if slip and slip.before is seat.record.previous:
+        chosen, better = map(slip.before.state.describe, (slip.played, slip.better))
+        panel.caption = f"Last move: {chosen}. Better: {better}."
     return render_template(
         "replay.html",
-        panel=Panel(seat, House(b"", "replay"), url, watching=True),
+        panel=panel,
         record=record,
         history=history,
         step=step,

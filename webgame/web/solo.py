@@ -20,11 +20,23 @@ class Tally(NamedTuple):
     lost: int = 0
     streak: int = 0
     best: int = 0
+    hints: int = 0
+    good_calls: int = 0
 
-    def after(self, outcome: str) -> "Tally":
-        if outcome == "lost":
-            return Tally(self.won, self.lost + 1, 0, self.best)
-        return Tally(self.won + 1, self.lost, self.streak + 1, max(self.best, self.streak + 1))
+    def after(self, record: Record) -> "Tally":
+        """With one more finished game."""
+        result = record.result
+        assert result
+        won = result.outcome == "won"
+        streak = self.streak if not result.earned else self.streak + 1 if won else 0
+        return Tally(
+            self.won + won,
+            self.lost + (not won),
+            streak,
+            max(self.best, streak),
+            self.hints + record.hints,
+            self.good_calls + result.good_calls,
+        )
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,8 @@ class Solo:
     origin: Options
     """The options that the player chose. Those in play differ once wounds and such carry on."""
     tally: Tally = Tally()  # noqa: RUF009
+    last_game: Seat | None = None
+    """The finished game that this one followed, kept for Undo until the first move."""
 
     @classmethod
     def begin(cls, game: Game, options: Options) -> Self:
@@ -48,7 +62,8 @@ class Solo:
                 if "origin" in session
                 else seat.record.options
             )
-            return cls(seat, origin, Tally(*session["tally"]))
+            last_game = Seat.load(session["last"]) if "last" in session else None
+            return cls(seat, origin, Tally(*session["tally"]), last_game)
         except (KeyError, InputError):
             return None
 
@@ -58,6 +73,8 @@ class Solo:
         session.update(seat=self.seat.dump(), tally=self.tally)
         if self.origin != self.seat.record.options:
             session["origin"] = options_text(self.origin)
+        if self.last_game:
+            session["last"] = self.last_game.dump()
 
     @property
     def in_progress(self) -> bool:
@@ -74,7 +91,7 @@ class Solo:
 
     def switched_to(self, options: Options) -> Self:
         record = Record.begin(self.seat.record.game, options)
-        return replace(self, seat=self.seat.moved_to(record), origin=options)
+        return replace(self, seat=self.seat.moved_to(record), origin=options, last_game=None)
 
 
 def first_seed() -> str:

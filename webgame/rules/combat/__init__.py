@@ -19,6 +19,7 @@ def _sequels(fight: Fight, origin: FightOptions) -> Sequence[Setup]:
 
 
 _preset = partial(Setup.of, FightOptions)
+_variant = partial(_preset, variant=True)
 
 GAME = Game(
     id="combat",
@@ -29,7 +30,7 @@ GAME = Game(
     options=FightOptions,
     start=Fight.start,
     presets=(
-        _preset(
+        _variant(
             "Road raiders",
             "Chainsaw or carbine; you may hold strikes back",
             weapon=["Chainsaw: RBBB", "Carbine: RRB 9mm"],
@@ -50,7 +51,7 @@ GAME = Game(
             weapon=["Grenade: RRR 1x A", "Pistol: RR .45"],
             opponent="Military drone: R4 R4 R4 R4",
         ),
-        _preset(
+        _variant(
             "Roach swarm",
             "Seven small targets: try an area weapon",
             weapon=["Shotgun: RR A shells", "Sledgehammer: BBBB"],
@@ -58,7 +59,7 @@ GAME = Game(
             hp=5,
             strikes="choose",
         ),
-        _preset(
+        _variant(
             "Last stand",
             "A full pack: how many fights can you last?",
             weapon=["Grenade: RRR 1x A", "Throwing axe: RRB 1x", "Rifle: RRR .308", "Spear: RBB"],

@@ -23,6 +23,7 @@ def _sequels(puzzle: Puzzle, origin: PuzzleOptions) -> Sequence[Setup]:
 
 
 _preset = partial(Setup.of, PuzzleOptions)
+_variant = partial(_preset, variant=True)
 
 GAME = Game(
     id="23",
@@ -37,10 +38,10 @@ GAME = Game(
     start=Puzzle,
     presets=(
         _preset("Classic", "Make 23; every roll can be solved"),
-        _preset("Prime ladder", "Start at 7, and climb a prime with each win", target=7),
-        _preset("Call the bluff", "Some rolls have no solution: spot them", unsolvable="reroll"),
-        _preset("Warm-up", "Make 11 from any of the dice", target=11, use="any", fractions="no"),
-        _preset("Five dice", "Make 101", target=101, dice=5),
+        _variant("Prime ladder", "Start at 7, and climb a prime with each win", target=7),
+        _variant("Call the bluff", "Some rolls have no solution: spot them", unsolvable="reroll"),
+        _variant("Warm-up", "Make 11 from any of the dice", target=11, use="any", fractions="no"),
+        _variant("Five dice", "Make 101", target=101, dice=5),
     ),
     sequels=_sequels,
 )

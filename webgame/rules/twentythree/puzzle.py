@@ -30,6 +30,7 @@ GIVE_UP = "giveup"
 NO_SOLUTION = "none"
 PRIMES = [n for n in range(2, 1000) if all(n % divisor for divisor in range(2, min(n, 32)))]
 _RIGHT_CALL, _WRONG_CALL = "none:right", "none:wrong"
+_DICES_FAULT = "The dice's fault"
 _JOIN = re.compile(r"([a-e])([-+*/])([a-e])")
 
 
@@ -47,6 +48,8 @@ class Puzzle(State):
     hints: int = 0
     hinted: str = ""
     """What the last step was, if a hint: `next`, `back` (it undid a dead end) or `hopeless`."""
+    hinted_joins: int = 0
+    """How many joins, from the first on, came from hints."""
     called: bool = False
     """Whether No solution has been called rightly."""
     answer: Expression | None = None
@@ -81,10 +84,17 @@ class Puzzle(State):
 
     @cached_property
     def result(self) -> Result | None:
-        detail = {"dice": list(self.dice), "hints": self.hints}
+        detail: dict[str, object] = {"dice": list(self.dice), "hints": self.hints}
+        calls = int(self.called)
         if self.answer:
-            return Result("won", f"{self.options.target}!", detail | {"answer": str(self.answer)})
-        return Result("lost", self.defeat, detail) if self.defeat else None
+            earned = not self.hinted or self.hinted_joins < len(self.joins)
+            headline = f"{self.options.target}!" if earned else "Solved by hints"
+            detail["answer"] = str(self.answer)
+            return Result("won", headline, detail, earned=earned, good_calls=calls)
+        if self.defeat:
+            earned = self.defeat != _DICES_FAULT
+            return Result("lost", self.defeat, detail, earned=earned, good_calls=calls)
+        return None
 
     @property
     def grade(self) -> str | None:
@@ -155,14 +165,17 @@ class Puzzle(State):
             puzzle = replace(puzzle, joins=(), hints=self.hints + 1)
             for part in _parts(step):
                 puzzle = puzzle.after_move(part)
-            onward = puzzle.joins[:-1] == self.joins
+            kept = puzzle.joins[:-1]
+            if len(kept) <= self.hinted_joins:
+                puzzle = replace(puzzle, hinted_joins=len(puzzle.joins))
+            onward = kept == self.joins
             return replace(
                 puzzle, hinted="hopeless" if step == HINTED else "next" if onward else "back"
             )
         if step == _RIGHT_CALL and self.options.unsolvable == "reroll":
             return replace(puzzle, dice=(), joins=(), called=True)
         if step == _RIGHT_CALL:
-            return replace(puzzle, called=True, defeat="The dice's fault")
+            return replace(puzzle, called=True, defeat=_DICES_FAULT)
         if step in (_WRONG_CALL, GIVE_UP):
             return replace(puzzle, defeat="Stumped" if step == GIVE_UP else "It could be done")
         puzzle = replace(puzzle, joins=(*self.joins, step))
@@ -189,6 +202,10 @@ class Puzzle(State):
             for v in (step.left.value, step.right.value)
         )
         return f"{left} {SIGNS[step.sign]} {right}"
+
+    def workings(self, solution: Expression) -> list[str]:
+        """A solution step by step, such as "3 × 6 = 18"."""
+        return [f"{self.working(step)} = {signed(step.value)}" for step in steps_in(solution)]
 
     def can_divide(self, slot: str) -> bool:
         return any(move.startswith(f"{slot}/") for move in self.moves)

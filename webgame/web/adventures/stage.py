@@ -24,6 +24,7 @@ from webgame.web.current import is_embedded, is_htmx, oracle, settings
 from webgame.web.embedding.snippet import Snippet
 from webgame.web.panel import Panel
 from webgame.web.query import Page
+from webgame.web.roller import with_remembered_roller
 from webgame.web.sessions import current_session
 from webgame.web.solo import first_seed
 
@@ -42,7 +43,7 @@ class Stage:
     def __init__(self, slug: str, adventure: Adventure) -> None:
         self.slug, self.adventure = slug, adventure
         self.narrator = Narrator(adventure, settings().dice_key)
-        self.page = Page.read(request.args)
+        self.page = with_remembered_roller(Page.read(request.args))
         self.url = self.url_with(self.page)
         self.seed = first_seed()
         self.status = 200
@@ -88,23 +89,21 @@ class Stage:
             return Response(render_template("adventures/move.html", s=self), self.status)
         if is_htmx():
             # The form may have been one of the panel's, which would swap only the panel.
-            headers = {
-                "HX-Retarget": "#stage",
-                "HX-Reswap": "outerHTML" + " show:top" * self.changed,
-            }
+            headers = {"HX-Retarget": "#stage"}
             return Response(render_template("adventures/stage.html", s=self), self.status, headers)
         if not is_embedded() and self.changed and not self.notice:
             return see_other(self.url)
         page = render_template("adventures/play.html", s=self, page=self.page)
         return Response(page, self.status)
 
-    def url_with(self, page: Page) -> str:
-        parameters: dict[str, Any] = page.brief
+    def url_with(self, page: Page, **spelled_out: str) -> str:
+        parameters: dict[str, Any] = page.brief | spelled_out
         return url_for(".embed" if is_embedded() else ".play", slug=self.slug, **parameters)
 
     @cached_property
     def snippet(self) -> Snippet:
-        return Snippet.of_adventure(self.slug, self.adventure.title, self.page)
+        page = self.page if is_embedded() else self.page.but(roller="server")
+        return Snippet.of_adventure(self.slug, self.adventure.title, page)
 
     @property
     def cookieless_url(self) -> str:

@@ -1,0 +1,45 @@
+// The preview of a tap in Columns: a die is picked from the hand, or slides to its cell.
+"use strict";
+Taps.previews.lockpick = (button, panel) => {
+  const hand = panel.querySelector(".hand");
+  const cells = () => [...panel.querySelectorAll("button.cell")];
+
+  function pick(die) {
+    const { face } = die.dataset;
+    for (const each of hand.querySelectorAll("button")) each.setAttribute("aria-pressed", each === die);
+    for (const cell of cells()) {
+      cell.value = cell.value[0] + face;
+      cell.setAttribute("aria-label", cell.getAttribute("aria-label").replace(/\d/, face));
+      cell.classList.remove("advised");
+    }
+    panel.querySelector(".prompt .next")?.replaceChildren(face);
+    Site.pointTo(panel, cells()[0]);
+  }
+
+  if (hand.contains(button)) {
+    pick(button);
+    return true;
+  }
+  if (!button.matches(".cell")) return;
+
+  const [die, other] = ["true", "false"].map((pressed) => hand.querySelector(`[aria-pressed=${pressed}]`));
+  const placed = Object.assign(document.createElement("span"), { id: button.id, className: "piece" });
+  const from = die.getBoundingClientRect();
+  placed.append(die.firstElementChild);
+  button.replaceWith(placed);
+  die.remove();
+  Effects.slide(placed, from);
+  Effects.sound("place");
+
+  if (other) {
+    other.id = "hand-0";
+    return pick(other);
+  }
+  const roll = panel.querySelector("#roll");
+  if (!cells().length || !roll) return;
+  for (const cell of cells()) cell.outerHTML = '<span class="cell"></span>';
+  if (panel.matches(".own-dice")) return;
+  Taps.offer(roll, "roll");
+  Taps.prompt(panel, hand.dataset.empty);
+  Site.pointTo(panel, roll);
+};

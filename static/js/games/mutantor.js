@@ -1,0 +1,35 @@
+// The preview of a tap in MUTANTOR!: a mutant die offers its faces, and is turned to one of them.
+"use strict";
+Taps.previews.mutantor = (button, panel) => {
+  const picker = panel.querySelector(".faces");
+  if (!button.value.startsWith("~")) return;
+  const dice = [...panel.querySelectorAll(".dice button")], faces = [...picker.children];
+  const turning = dice.find((die) => die.matches("[aria-pressed=true]"));
+  const opening = dice.includes(button) && button !== turning;
+  const prompt = panel.querySelector(".prompt");
+
+  picker.hidden = !opening;
+  for (const die of dice) die.setAttribute("aria-pressed", opening && die === button);
+  if (opening) {
+    const kept = [...button.value.slice(2, 5)], place = +button.id.at(-1);
+    faces.forEach((face, index) => Taps.offer(face, `~k${kept.with(place, index + 1).join("")}`));
+    picker.dataset.prompt ??= prompt.innerHTML;
+    Taps.prompt(panel, picker.dataset.picking, button.dataset.landed);
+    Site.pointTo(panel, faces[kept[place] - 1]);
+    return true;
+  }
+  if (button === turning) {
+    if (picker.dataset.prompt) prompt.innerHTML = picker.dataset.prompt;
+    Site.pointTo(panel, panel.querySelector("#keep"));
+    return Boolean(picker.dataset.prompt);
+  }
+
+  // What the new face scores is for the server to say.
+  const keep = panel.querySelector("#keep");
+  turning.replaceChildren(button.firstElementChild.cloneNode(true));
+  keep.textContent = keep.textContent.replace(/\d+/, "…");
+  Taps.prompt(panel, "Scoring…");
+  Site.pointTo(panel, keep);
+  Effects.animate(turning, { transform: ["rotateY(90deg) scale(1.3)", "none"] }, 260);
+  Effects.sound("place");
+};
