@@ -1,64 +1,16 @@
-import json
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from random import Random
 
 import pytest
 
+from tests.daily.playing import PINNED, TODAY, cookie, finish, open_round, record_of, shared, streak
 from tests.fifth.rules import GAME as FIFTH
-from tests.server import ROOT
 from tests.site import View, make_app
 from webgame.odds.coach import best_move
 from webgame.odds.registry import build_solver
 from webgame.rules.registry import GAMES
 from webgame.web.daily import dates
 from webgame.web.daily.diary import DAYS_WITH_SCORES, Diary, Entry
-from webgame.web.links import record_from
-
-TODAY = date(2026, 3, 2)
-PINNED = json.loads((ROOT / "tests/fixtures/daily-1.json").read_text("utf-8"))
-
-
-class Clock:
-    now = datetime(2026, 3, 2, 12, tzinfo=UTC)
-
-    def advance(self, **time):
-        self.now += timedelta(**time)
-
-
-@pytest.fixture(autouse=True)
-def clock(monkeypatch):
-    clock = Clock()
-    monkeypatch.setattr(dates, "now", lambda: clock.now)
-    return clock
-
-
-@pytest.fixture
-def app(tmp_path, oracle):
-    return make_app(tmp_path, oracle, PUBLIC_URL="https://example.org", **PINNED["keys"])
-
-
-def open_round(client, game="23", day=TODAY, htmx=True):
-    return View.visit(client, f"/daily/{day}/{game}", htmx)
-
-
-def finish(client, game="23", day=TODAY):
-    return open_round(client, game, day).play_out()
-
-
-def record_of(view):
-    return record_from(view.soup.select_one("a[href*='/replay/']")["href"].rpartition("/")[2])
-
-
-def streak(client):
-    return int(View.visit(client, "/daily").words(".streak b"))
-
-
-def shared(client, url="/daily"):
-    return View.visit(client, url).soup.select_one("textarea[readonly]").text
-
-
-def cookie(client):
-    return client.get_cookie("webgame.daily", path="/daily")
 
 
 def test_the_daily_offers_one_round_of_each_game_and_a_visit_sets_no_cookie(client):
@@ -89,7 +41,7 @@ def test_a_solo_game_cannot_borrow_the_seed_of_a_daily(client):
 @pytest.mark.parametrize(
     ("day", "cause"),
     [
-        ("2026-03-03", "Tuesday 3 March 2026 has not opened"),
+        ("2026-03-04", "Wednesday 4 March 2026 has not opened"),
         ("9999-12-31", "has not opened"),
         ("1999-12-31", "start on Saturday 1 January 2000"),
         ("0001-01-01", "start on"),
@@ -108,7 +60,8 @@ def test_a_date_with_no_daily_cannot_be_seen_or_played(client, day, cause):
 def test_the_next_daily_opens_at_midnight_utc(client, clock):
     clock.advance(hours=11, minutes=59, seconds=59)
     assert "New rounds in 1 minute," in View.visit(client, "/daily").text
-    assert client.get("/daily/2026-03-03").status_code == 404
+    assert "has not opened" in View.visit(client, "/daily/2026-03-03").text
+    assert client.get("/daily/2026-03-03/23").status_code == 404
     clock.advance(seconds=1)
     assert View.visit(client, "/daily").words("time") == "Tuesday 3 March 2026"
 

@@ -49,4 +49,5 @@ def build_app(settings: Settings) -> Flask:
         part.install(app)
     for area in (home, play, coach, replay, embedding, lab, adventures, daily, groups):
         app.register_blueprint(area.blueprint)
+    app.register_blueprint(daily.transfer_blueprint)
     return app

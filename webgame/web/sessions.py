@@ -21,7 +21,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from webgame.settings import Settings
-from webgame.web.current import EMBED_PREFIX, current_request
+from webgame.web.current import EMBED_PREFIX, current_request, settings
 
 FIELD = "session"
 MAX_TOKEN = 8000
@@ -44,7 +44,11 @@ class Session(SecureCookieSession):
     """Whether a token came, but was tampered with or is from another key or release."""
 
     def token(self) -> str:
-        data = msgspec.json.encode(dict(self))
+        return self.token_of(dict(self))
+
+    def token_of(self, values: dict[str, Any]) -> str:
+        """The token that this session would have if it held these values."""
+        data = msgspec.json.encode(values)
         form, data = (
             (b"1z", zlib.compress(data, 9)) if len(data) > _WORTH_DEFLATING else (b"1j", data)
         )
@@ -61,7 +65,7 @@ class Session(SecureCookieSession):
 
 class SignedSessions(SessionInterface):
     def __init__(self, settings: Settings) -> None:
-        self._keys = (*settings.old_secret_keys, settings.secret_key)
+        self._keys = _keys(settings)
 
     def open_session(self, app: Flask, request: Request) -> Session:
         opened = Session()
@@ -109,6 +113,15 @@ def session_field() -> Markup:
     if not (carried.in_field and carried):
         return Markup()
     return Markup(f'<input type="hidden" name="{FIELD}" value="{carried.token()}">')
+
+
+def signer_for(purpose: str) -> Signer:
+    """Signs something other than a session, with the same keys and a salt of its own."""
+    return _signer(_keys(settings()), f":{purpose}")
+
+
+def _keys(settings: Settings) -> tuple[str, ...]:
+    return (*settings.old_secret_keys, settings.secret_key)
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,6 @@ from datetime import UTC, date, datetime, timedelta
 from flask import abort
 
 from webgame.rules.errors import quoted
-from webgame.rules.words import counted
 
 FIRST = date(2000, 1, 1)
 
@@ -21,8 +20,6 @@ def read_date(text: str, today: date) -> date:
         day = date.fromisoformat(text)
     except ValueError:
         abort(404, f"{quoted(text)} is not a date. Write it like {today}.")
-    if day > today:
-        abort(404, f"The daily for {spelled(day)} has not opened: each does at 00:00 UTC.")
     if day < FIRST:
         abort(404, f"The dailies start on {spelled(FIRST)}.")
     return day
@@ -32,18 +29,12 @@ def spelled(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B} {day.year}"
 
 
-def until_midnight(moment: datetime) -> str:
-    hours, minutes = divmod(24 * 60 - moment.hour * 60 - moment.minute, 60)
-    parts = [(hours, "hour"), (minutes, "minute")]
-    return " ".join(counted(count, unit) for count, unit in parts if count)
-
-
 @dataclass(frozen=True)
 class Month:
     """The calendar's page around one date."""
 
     day: date
-    today: date
+    last_open: date
 
     @property
     def weeks(self) -> list[list[date | None]]:
@@ -59,4 +50,4 @@ class Month:
     @property
     def after(self) -> date | None:
         day = (self.day.replace(day=1) + timedelta(31)).replace(day=1)
-        return day if day <= self.today else None
+        return day if day <= self.last_open else None

@@ -1,8 +1,8 @@
 """One date's rounds, as they stand for one player."""
 
+import datetime
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flask import request
@@ -17,6 +17,7 @@ from webgame.rules.registry import GAMES
 from webgame.rules.schedule import daily_options, daily_task
 from webgame.rules.seat import Seat
 from webgame.web.current import absolute, oracle
+from webgame.web.daily.clock import Clock
 from webgame.web.daily.diary import Diary, Entry, Score
 
 SCOPE = "daily"
@@ -26,15 +27,37 @@ _MARKS = {"won": "✓", "lost": "✗"}
 """Not emoji, which some systems have no font for."""
 
 
-def date_url(day: date) -> str:
+def date_url(day: datetime.date) -> str:
     return f"{request.script_root}/daily/{day}"
 
 
 @dataclass(frozen=True)
 class Day:
-    today: date
-    date: date
+    clock: Clock
+    date: datetime.date
     diary: Diary
+
+    @cached_property
+    def today(self) -> datetime.date:
+        return self.clock.today
+
+    @cached_property
+    def last_open(self) -> datetime.date:
+        """Today, or a later date that the player began while in a zone further east."""
+        begun = map(datetime.date.fromordinal, self.diary.entries)
+        return max([self.today, *(day for day in begun if day <= self.clock.latest_date_on_earth)])
+
+    @property
+    def is_open(self) -> bool:
+        return self.date <= self.last_open
+
+    @property
+    def days_ago(self) -> int:
+        return (self.today - self.date).days
+
+    @property
+    def day_before(self) -> "Day":
+        return replace(self, date=self.date - datetime.timedelta(1))
 
     @property
     def number(self) -> int:
@@ -58,6 +81,13 @@ class Day:
         return [one for one in self.rounds if not one.is_over]
 
     @property
+    def rounds_that_still_count(self) -> list["Round"]:
+        """Yesterday's unfinished rounds, if finishing one would add that day to the streak."""
+        if self.days_ago != 1 or self.diary.counts(self.number):
+            return []
+        return [one for one in self.to_play if one.on_time]
+
+    @property
     def score(self) -> Score:
         return self.diary.score(self.number)
 
@@ -72,7 +102,8 @@ class Day:
         lines = [f"Pips & Peril {self.date}: {won}/{len(self.rounds)}"]
         for one in self.rounds:
             lines.append(f"{_MARKS.get(one.status, '○')} {one.game.name}{' ★' * one.flawless}")
-        if self.is_today and self.streak > 1:
+        ends_streak = any(last == self.number for _, last in self.diary.runs[-1:])
+        if (self.is_today or ends_streak) and self.streak > 1:
             lines.append(f"{self.streak} days in a row")
         return "\n".join([*lines, absolute(self.url)])
 
@@ -99,6 +130,11 @@ class Round:
     def is_over(self) -> bool:
         return self.status in _MARKS
 
+    @property
+    def on_time(self) -> bool:
+        """Whether it was begun, or still can be, before its date is over."""
+        return self.day.days_ago <= 0 or bool(self._entry and self._entry.on_time)
+
     @cached_property
     def seat(self) -> Seat:
         seed = f"{self.day.date}-{self.game.id}"
@@ -123,10 +159,9 @@ class Round:
 
     def write(self, seat: Seat) -> None:
         day, record = self.day, seat.record
-        on_time = self._entry.on_time if self._entry else day.is_today
         steps = record.text.removeprefix(self._opening.text)
-        entry = Entry(steps, seat.revision, seat.draft, record.status, on_time)
-        day.diary.write(day.number, self.game.id, entry, day.today.toordinal())
+        entry = Entry(steps, seat.revision, seat.draft, record.status, self.on_time)
+        day.diary.write(day.number, self.game.id, entry, day.today.toordinal(), day.clock.zone)
 
     @property
     def _entry(self) -> Entry | None:

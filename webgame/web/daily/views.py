@@ -2,37 +2,38 @@
 
 from functools import partial
 
-import msgspec
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.rules.registry import find_game
 from webgame.rules.seat import House
 from webgame.web.cookieless import fresh_start
-from webgame.web.current import settings
+from webgame.web.current import is_htmx, settings
 from webgame.web.daily import dates
+from webgame.web.daily.clock import Clock
+from webgame.web.daily.cookie import load_diary, save_diary
 from webgame.web.daily.day import SCOPE, Day, Round, date_url
-from webgame.web.daily.diary import Diary
+from webgame.web.errors import refusal
 from webgame.web.panel import Panel
-from webgame.web.sessions import current_session, keep_sessions
+from webgame.web.sessions import keep_sessions
 
 blueprint = Blueprint("daily", __name__, url_prefix="/daily")
 keep_sessions("daily", depth=1)
 
-MAX_TOKEN = 2800
-"""With its name and attributes, the cookie is then under 3,000 bytes."""
-
 
 @blueprint.get("")
 @blueprint.get("/<date>")
-def overview(date: str | None = None) -> str:
+def overview(date: str | None = None) -> BaseResponse | str:
     day = _open(date)
+    if not day.is_open:
+        # A friend further east shares this address, and chats preview no page that is a 404.
+        return _not_open(day, 200 if day.date <= day.clock.latest_date_on_earth else 404)
     return render_template(
         "daily/overview.html",
         day=day,
-        month=dates.Month(day.date, day.today),
-        next_in=dates.until_midnight(dates.now()),
+        month=dates.Month(day.date, day.last_open),
         notice=fresh_start()[0],
+        received="received" in request.args,
         date_url=date_url,
         spelled=dates.spelled,
     )
@@ -41,29 +42,28 @@ def overview(date: str | None = None) -> str:
 @blueprint.route("/<date>/<game_id>", methods=["GET", "POST"])
 def play(date: str, game_id: str) -> BaseResponse:
     this = Round(_open(date), find_game(game_id))
+    if not this.day.is_open:
+        return _not_open(this.day, 404)
     house = House(settings().dice_key, SCOPE, hints=0)
     panel = Panel(this.seat, house, this.url, host="daily/host.html", extra={"round": this})
     panel.notice, panel.status = fresh_start()
     if request.method == "POST" and panel.act():
         this.write(panel.seat)
-        _save(this.day)
+        save_diary(this.day.diary, this.day.clock)
     return panel.reply(
         partial(render_template, "daily/round.html", panel=panel, round=this, spelled=dates.spelled)
     )
 
 
 def _open(date: str | None) -> Day:
-    today, session = dates.now().date(), current_session()
-    try:
-        diary = msgspec.convert(dict(session), Diary, str_keys=True)
-    except msgspec.ValidationError:
-        diary, session.unreadable = Diary(), True
-    return Day(today, dates.read_date(date, today) if date else today, diary)
+    clock = Clock.of_player()
+    asked = dates.read_date(date, clock.today) if date else clock.today
+    return Day(clock, asked, load_diary(clock))
 
 
-def _save(day: Day) -> None:
-    session = current_session()
-    while True:
-        session.update(msgspec.to_builtins(day.diary, str_keys=True))
-        if len(session.token()) <= MAX_TOKEN or not day.diary.forget(day.today.toordinal()):
-            return
+def _not_open(day: Day, status: int) -> Response:
+    message = f"The daily for {dates.spelled(day.date)} has not opened"
+    if is_htmx() or day.date > day.clock.latest_date_on_earth:
+        midnight = "00:00 UTC" if day.clock.is_utc else "your midnight"
+        return refusal(f"{message}: each does at {midnight}.", status)
+    return Response(render_template("daily/early.html", day=day, message=message), status)

@@ -1,0 +1,13 @@
+"""`webgame`, with the daily's clock stopped at the time in the file `now` of its data folder."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+
+from webgame.cli import main
+from webgame.web.daily import dates
+
+if __name__ == "__main__":
+    file = Path(sys.argv[sys.argv.index("--data-dir") + 1], "now")
+    dates.now = lambda: datetime.fromisoformat(file.read_text())
+    main()
