@@ -61,3 +61,17 @@ def test_a_loop_whose_only_way_out_needs_the_impossible_is_found_by_play(check):
 def test_margins_are_wilsons():
     assert margin(50, 100) == pytest.approx(0.0962, abs=1e-4)
     assert margin(0, 100) == pytest.approx(0.0370, abs=1e-4)
+
+
+def test_a_character_whose_ammo_is_for_another_gun_gets_a_warning(check):
+    swaps = ("Bomb: RRR 1x A", "Bow: RB arrows"), ('".45 x2"', '"arrows"')
+    result = check(edited(MILL, *swaps, ("Flail: BBB", "Sling: BB stones")), "--runs=0")
+    assert (result.exit_code, result.stderr) == (0, "")
+    swaps = ("Flail: BBB", "Sling: BB stones"), ('".45 x2"', '"stones"')
+    result = check(edited(MILL, *swaps), "--runs=0")
+    assert result.exit_code == 0
+    assert result.stderr.startswith("Warning: characters.zoe.ammo: “stones” fits no weapon")
+
+
+def test_a_count_of_no_ammo_is_still_passed_over(check):
+    assert check(edited(MILL, ('".45 x2"', '".45, x2"')), "--runs=0").exit_code == 0

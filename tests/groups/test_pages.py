@@ -264,10 +264,10 @@ def test_a_refused_form_keeps_what_was_typed(evening):
     challenge = evening.gwen.send("combat", title="Ambush", opponent="Wolves: 1 2")
     sheet = evening.gwen.post(f"/members/{evening.ann.id}", hp="12", max_hp="5", items="Rope")
     assert (challenge.status, sheet.status) == (400, 400)
-    assert "needs a colour" in challenge.words(".notice")
+    assert "needs a colour" in challenge.words("#set-opponent-message")
     typed = [challenge.soup.select_one(field)["value"] for field in ("#title", "#set-opponent")]
     assert typed == ["Ambush", "Wolves: 1 2"]
-    assert (sheet.words("#set-items"), "max_hp" in sheet.words(".notice")) == ("Rope", True)
+    assert (sheet.words("#set-items"), "Most hit points" in sheet.words(".error")) == ("Rope", True)
 
 
 def test_a_challenge_form_sent_twice_sends_one_challenge(evening):

@@ -25,6 +25,7 @@ def test_a_bare_count_is_accepted_with_a_warning(kind):
     ("weapons", "ammo", "fix"),
     [
         ([PISTOL], "45 x3", ".45 x3"),
+        ([PISTOL], "x3", ".45 x3"),
         ([PISTOL], "0.45", ".45"),
         ([PISTOL], ".45x3", ".45 x3"),
         ([PISTOL], "bullets x4", ".45 x4"),

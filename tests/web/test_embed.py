@@ -131,7 +131,7 @@ def test_the_builder_warns_of_an_address_that_a_public_blog_cannot_use(
 def test_the_builder_keeps_a_bad_setting_and_names_the_cause(client):
     view = View.visit(client, "/embed?game=combat&opponent=B7&title=Kept")
     assert (view.status, view.soup.select_one("#title")["value"]) == (400, "Kept")
-    assert "a die shows 1 to 6" in view.words("#outcome")
+    assert "a die shows 1 to 6" in view.words("#set-opponent-message")
 
 
 @pytest.mark.parametrize("game", OPTIONS)

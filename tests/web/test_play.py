@@ -264,7 +264,7 @@ def test_a_bad_option_names_the_cause_and_keeps_what_was_typed(client):
         client, "/play/combat?weapon=none&weapon=Sword: RB&weapon=axe rrx&hp=7&apply="
     )
     assert view.status == 400
-    assert "weapon: No dice found in “axe rrx”" in view.text
+    assert "Weapons: No dice found in “axe rrx”" in view.text
     assert view.words("#set-weapon") == "axe rrx"
     assert view.soup.select_one("[checked]")["value"] == "Sword: RB"
     assert view.soup.select_one("#set-hp")["value"] == "7"

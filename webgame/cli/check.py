@@ -8,6 +8,7 @@ import click
 from webgame.adventure.balance import MAX_STEPS, PLAYERS, play_runs, report
 from webgame.adventure.format.problems import BrokenAdventure
 from webgame.adventure.format.reader import open_adventure
+from webgame.cli.flags import warn
 from webgame.rules.words import counted
 
 
@@ -29,6 +30,8 @@ def check(file: Path, runs: int, seed: int) -> None:
         count = counted(len(broken.problems), "problem")
         click.echo(f"{click.format_filename(file)} has {count}.\n{broken}", err=True)
         raise SystemExit(2) from None
+    for name, character in adventure.characters.items():
+        warn(character.sheet, f"characters.{name}.")
     sizes = counted(len(adventure.characters), "character"), counted(len(adventure.scenes), "scene")
     click.echo(f"{adventure.title}: {', '.join(sizes)}, no problems.")
     if not runs:

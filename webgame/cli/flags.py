@@ -25,6 +25,12 @@ def option_flags(kind: type[Options], names: Iterable[str] | None = None) -> Cal
     return decorate
 
 
+def warn(options: Options, owner: str = "") -> None:
+    """Prints the options' warnings to standard error, which leaves JSON output clean."""
+    for name, warning in options.warnings.items():
+        click.echo(f"Warning: {owner}{name}: {warning}", err=True)
+
+
 def given(flags: Mapping[str, tuple[str, ...]]) -> dict[str, object]:
     """The flags that were used, ready for `Options.read`."""
     return {name: values for name, values in flags.items() if values}

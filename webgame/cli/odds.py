@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import click
 
-from webgame.cli.flags import given, option_flags
+from webgame.cli.flags import given, option_flags, warn
 from webgame.odds import tuning
 from webgame.odds.registry import ANALYSES, analysis_of, dial_of
 from webgame.odds.report import figures_json, tuning_json
@@ -56,6 +56,7 @@ def _odds_command(game: Game) -> click.Command:
     @_json_flag
     def command(as_json: bool, **flags: tuple[str, ...]) -> None:
         analysis, options = analysis_of(game), game.options.read(given(flags))
+        warn(options)
         analysis.admit(options)
         figures = analysis.figures(options)
         if as_json:
@@ -84,6 +85,7 @@ def _tune_command(game: Game) -> click.Command:
     @_json_flag
     def command(chance: str, as_json: bool, **flags: tuple[str, ...]) -> None:
         options, goal = game.options.read(given(flags)), tuning.read_chance(chance)
+        warn(options)
         tuned = tuning.tune(dial, analysis.figures, options, goal)
         if as_json:
             click.echo(json.dumps(tuning_json(game, tuned)))

@@ -50,7 +50,9 @@ def send(
     else:
         players = [visit.find(Member, to)]
     if not players:
-        raise Refused("Nobody has joined yet. Share the invitation, or send it to yourself.")
+        raise Refused(
+            "Nobody has joined yet. Share the invitation, or send it to yourself.", field="to"
+        )
     if store.count_challenges(group.id) >= caps.CHALLENGES:
         raise Refused(f"A group keeps at most {caps.CHALLENGES} challenges. Delete an old one.")
 

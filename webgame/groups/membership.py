@@ -8,7 +8,7 @@ from webgame.groups import caps, links
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.hall import Hall, Visit
 from webgame.groups.model import NOTICE, Group, Member, options_json
-from webgame.groups.names import MAX_TYPED, likeness, read_nickname, read_title, read_zone
+from webgame.groups.names import MAX_TYPED, likeness, read_group_name, read_nickname, read_zone
 from webgame.groups.sheets import FIRST_SHEET
 from webgame.rules.errors import quoted
 
@@ -19,7 +19,7 @@ _DEAD_LINK = "This private link does not work, or has been replaced. Ask for a n
 def found(hall: Hall, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
     """Gives the game master. A double click sends one ticket twice, and makes one group."""
     (group_id,) = links.ids_for(hall.key, ticket, "group")
-    name = read_title(name, "name for the group")
+    name = read_group_name(name)
     group = Group(group_id, name, read_zone(zone), links.new_id(), int(hall.clock()))
     master = replace(_newcomer(hall, group, nickname, ticket), master=True)
     with hall.database.store("exclusive") as store:
@@ -115,12 +115,13 @@ def replace_invitation(visit: Visit) -> None:
 
 def change_group(visit: Visit, name: str, zone: str) -> None:
     visit.require_master()
-    name = read_title(name, "name for the group")
+    name = read_group_name(name)
     group = replace(visit.group, zone=read_zone(zone))
     if (there := group.local(visit.now)).date() < visit.today:
         raise Refused(
             f"It is still {there:%A, %H:%M} in {group.zone}, and that day's dice have been seen. "
-            "Change the time zone while both places have the same date."
+            "Change the time zone while both places have the same date.",
+            field="zone",
         )
     visit.store.change(visit.group, name=name, zone=group.zone)
     if group.zone != visit.group.zone:
@@ -131,7 +132,7 @@ def change_group(visit: Visit, name: str, zone: str) -> None:
 def delete_group(visit: Visit, typed_name: str) -> None:
     visit.require_master()
     if likeness(typed_name[:MAX_TYPED]) != likeness(visit.group.name):
-        raise Refused(f"To delete the group, type its name: {visit.group.name}")
+        raise Refused(f"To delete the group, type its name: {visit.group.name}", field="confirm")
     visit.store.delete(visit.group)
 
 
@@ -151,5 +152,6 @@ def _check_unused(nickname: str, members: Iterable[Member]) -> None:
     if any(likeness(member.nickname) == likeness(nickname) for member in members):
         raise Refused(
             f"The nickname {quoted(nickname)} is taken. If that is you, open your private link, "
-            "or ask the game master for a new one."
+            "or ask the game master for a new one.",
+            field="nickname",
         )

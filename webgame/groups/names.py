@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 
 from webgame.groups import caps
 from webgame.groups.cities import CITIES
-from webgame.rules.errors import Unreadable, quoted
+from webgame.rules.errors import Unreadable, in_field, quoted
 from webgame.rules.words import NAME_BYTES, folded, read_name
 
 MAX_TYPED = 1000
@@ -19,11 +19,15 @@ _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def read_nickname(text: str) -> str:
-    return _read(text, "nickname", NAME_BYTES)
+    return _read(text, "nickname", "nickname", NAME_BYTES)
 
 
-def read_title(text: str, what: str = "title") -> str:
-    return _read(text, what, caps.TITLE_BYTES)
+def read_group_name(text: str) -> str:
+    return _read(text, "name", "name for the group", caps.TITLE_BYTES)
+
+
+def read_title(text: str) -> str:
+    return _read(text, "title", "title", caps.TITLE_BYTES)
 
 
 def likeness(name: str) -> str:
@@ -35,10 +39,15 @@ def likeness(name: str) -> str:
     )
 
 
-def _read(text: str, what: str, most: int) -> str:
-    name = read_name(text[:MAX_TYPED].translate(_DIRECTION_MARKS), most)
+def _read(text: str, field: str, what: str, most: int) -> str:
+    if len(text) > MAX_TYPED:
+        raise Unreadable(
+            f"That {what} is far too long: there is room for {most} letters.", field=field
+        )
+    with in_field(field):
+        name = read_name(text.translate(_DIRECTION_MARKS), most)
     if all(unicodedata.category(char) == "Mn" for char in likeness(name)):
-        raise Unreadable(f"Type a {what}.")
+        raise Unreadable(f"Type a {what}.", field=field)
     return name
 
 
@@ -60,7 +69,7 @@ def read_zone(text: str) -> str:
     )
     if near := get_close_matches(name.rpartition("/")[2], _cities(), n=1, cutoff=0.87):
         hint = f"Did you mean {_cities()[near[0]]}?"
-    raise Unreadable(f"There is no time zone {quoted(text.strip())}. {hint}")
+    raise Unreadable(f"There is no time zone {quoted(text.strip())}. {hint}", field="zone")
 
 
 @cache

@@ -137,7 +137,9 @@ def _first_options(attempt: Attempt, challenge: Challenge | None, player: Member
         try:
             return options_for(player, challenge.game, challenge.terms)
         except InputError as error:
-            raise Unfit(str(error), attempt, player, challenge) from error
+            raise Unfit(
+                error.labelled(challenge.game.options.labels()), attempt, player, challenge
+            ) from error
     return roller.options(player)
 
 

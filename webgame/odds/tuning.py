@@ -11,6 +11,8 @@ from webgame.rules.errors import Unreadable, quoted
 from webgame.rules.options import Options, Plain
 from webgame.rules.words import folded
 
+CHANCE = "chance"
+"""The flag and the form field that hold the goal."""
 MATCHES = 5
 NEAR = Fraction(5, 100)
 
@@ -71,10 +73,12 @@ def read_chance(text: str) -> Fraction:
     """`70%`, `70`, `0.7`, `7/10` or `7 in 10`."""
     match = _CHANCE.fullmatch(folded(text[:100]).replace(",", ".").replace("⁄", "/"))
     if match and match[1] == "1" and not (match[2] or match[3]):
-        raise Unreadable("A bare 1 is ambiguous: write 1% or 100%.")
+        raise Unreadable("A bare 1 is ambiguous: write 1% or 100%.", field=CHANCE)
     if match:
         number = Fraction(match[1])
         whole = Fraction(match[3] or (100 if match[2] or number > 1 else 1))
         if whole and number <= whole:
             return number / whole
-    raise Unreadable(f"A chance runs from 0% to 100%, as in 70%, 70 or 0.7; not {quoted(text)}.")
+    raise Unreadable(
+        f"A chance runs from 0% to 100%, as in 70%, 70 or 0.7; not {quoted(text)}.", field=CHANCE
+    )

@@ -1,11 +1,38 @@
 """What can be wrong with input. Each message is written for the person who typed it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Input that was refused, and changed nothing."""
+    """Input that was refused, and changed nothing.
+
+    `field` is the id of the option or form field at fault, if there is one. The message may name
+    other fields too, as `{id}`, if `mentions` lists them. `str` gives ids, for whoever typed them
+    in a flag, a link or a file, and `labelled` gives what a form calls them.
+    """
+
+    def __init__(self, message: str, *, field: str = "", mentions: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.field, self.mentions = field, mentions
+
+    def __str__(self) -> str:
+        return self.labelled({})
+
+    def labelled(self, labels: Mapping[str, str]) -> str:
+        """Such as "Hit points: It must be…". A field that has no label keeps its id."""
+        reason = self.reason(labels)
+        return f"{labels.get(self.field, self.field)}: {reason}" if self.field else reason
+
+    def reason(self, labels: Mapping[str, str] = {}) -> str:
+        """The message without the name of the field at fault."""
+        message: str = self.args[0]
+        for name in self.mentions:
+            message = message.replace(
+                f"{{{name}}}", f"“{labels[name]}”" if name in labels else name
+            )
+        return message
 
 
 class Unreadable(InputError):
@@ -22,6 +49,16 @@ class IllegalMove(InputError):
 
 class TryAgain(InputError):
     """A fair try that did not work out and costs nothing, such as a wrong answer."""
+
+
+@contextmanager
+def in_field(field: str) -> Iterator[None]:
+    """Makes an error that is raised within it an error in this field."""
+    try:
+        yield
+    except InputError as error:
+        error.field = field
+        raise
 
 
 def quoted(text: object, most: int = 40) -> str:

@@ -58,8 +58,9 @@ class LockOptions(Options):
         least, greatest = self.bounds((0,) * len(self.weights))
         if not least <= self.target <= greatest:
             raise BadOption(
-                f"target: This lock's results run from {signed(least)} to {greatest}, "
-                f"so it cannot be {signed(self.target)}."
+                f"This lock's results run from {signed(least)} to {greatest}, "
+                f"so it cannot be {signed(self.target)}.",
+                field="target",
             )
         return self
 

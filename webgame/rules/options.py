@@ -190,20 +190,28 @@ class Options:
         return {field.name: field.metadata["option"] for field in dataclasses.fields(cls)}
 
     @classmethod
+    def labels(cls) -> dict[str, str]:
+        """What a form calls each option, for `InputError.labelled`."""
+        return {name: option.label for name, option in cls.declared().items()}
+
+    @classmethod
     def read(cls, given: Mapping[str, object]) -> Self:
         """Reads text, numbers or lists of them. What is missing or blank takes its default."""
         declared = cls.declared()
         for name in given:
             if name not in declared:
                 raise BadOption(f"Unknown option {quoted(name)}. {suggestion(name, declared)}")
-        values = {}
-        for name, option in declared.items():
-            try:
-                texts = _texts(given.get(name)) or _texts(option.default)
-                values[name] = option.read(texts) if texts else None
-            except InputError as error:
-                raise BadOption(f"{name}: {error}") from None
-        return cls(**values).completed()
+        return cls(**{name: cls.read_one(name, given.get(name)) for name in declared}).completed()
+
+    @classmethod
+    def read_one(cls, name: str, given: object) -> Any:
+        """One option's value, without the checks that depend on the others."""
+        option = cls.declared()[name]
+        try:
+            texts = _texts(given) or _texts(option.default)
+            return option.read(texts) if texts else None
+        except InputError as error:
+            raise BadOption(error.reason(), field=name) from None
 
     def completed(self) -> Self:
         """Fills in the defaults, and checks the limits, that depend on other options."""

@@ -60,7 +60,11 @@ class Sheet(Options):
     def completed(self) -> Self:
         max_hp = max(1, self.hp) if self.max_hp is None else self.max_hp
         if self.hp > max_hp:
-            raise BadOption(f"hp: It cannot be above max_hp, which is {max_hp}.")
+            raise BadOption(
+                f"It cannot be above {{max_hp}}, which is {max_hp}.",
+                field="hp",
+                mentions=("max_hp",),
+            )
         return replace(
             self, max_hp=max_hp, ammo=usual_ammo(self.weapon) if self.ammo is None else self.ammo
         )

@@ -30,9 +30,18 @@ def read_name(text: str, most: int = NAME_BYTES) -> str:
     name = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise Unreadable(f"The name {quoted(name)} holds a character that cannot be shown.")
-    if len(name.encode()) > most:
-        raise Unreadable(f"The name {quoted(name)} is too long: the limit is {most} bytes.")
+    if advice := how_to_shorten(name, most):
+        raise Unreadable(f"The name {quoted(name)} is too long. {advice}")
     return name
+
+
+def how_to_shorten(name: str, most_bytes: int) -> str:
+    """A limit on bytes of UTF-8 as the number of characters to cut, or "" if the name fits."""
+    extra = len(name) - len(name.encode()[:most_bytes].decode(errors="ignore"))
+    if not extra:
+        return ""
+    others = "" if name.isascii() else ", and accents, emoji and other scripts take more"
+    return f"Cut {counted(extra, 'character')}: there is room for {most_bytes} letters{others}."
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

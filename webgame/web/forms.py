@@ -1,8 +1,8 @@
-"""A settings form for any declared options, holding their values or whatever was just typed."""
+"""A settings form for any declared options: their values or what was typed, and what is wrong."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webgame.rules.errors import InputError
 from webgame.rules.options import MAX_TEXT, Option, Options
@@ -13,6 +13,11 @@ class Field:
     name: str
     option: Option
     texts: list[str]
+    error: str = ""
+    """Why it is refused, in the words of the form."""
+    warning: str = ""
+    focused: bool = False
+    """Whether the page opens at this field, as the first of those that are refused."""
 
     @property
     def text(self) -> str:
@@ -49,13 +54,6 @@ def reading_of(option: Option, texts: list[str]) -> list[str]:
     return option.reading(option.read(texts)) if "".join(texts).strip() else []
 
 
-def pointed(error: InputError, fields: Iterable[Field], labels: Mapping[str, str] = {}) -> str:
-    """An error names its option as links and files do. Beside a form, it needs the label too."""
-    known = {field.name: field.option.label for field in fields} | dict(labels)
-    label = known.get(str(error).partition(":")[0])
-    return f"Check “{label}”. {error}" if label else str(error)
-
-
 def fields_of(options: Options, leave_out: Iterable[str] = ()) -> list[Field]:
     """A default that follows from other options is left blank, so that it goes on following."""
     texts = {
@@ -63,15 +61,56 @@ def fields_of(options: Options, leave_out: Iterable[str] = ()) -> list[Field]:
         for name, entries in options.texts.items()
         if name in options.brief or options.declared()[name].default is not None
     }
-    return fields_as_typed(type(options), texts, leave_out)
+    return [
+        replace(field, warning=options.warnings.get(field.name, ""))
+        for field in _fields(type(options), texts, leave_out)
+    ]
 
 
 def fields_as_typed(
-    kind: type[Options], given: Mapping[str, list[str]], leave_out: Iterable[str] = ()
+    kind: type[Options],
+    given: Mapping[str, list[str]],
+    leave_out: Iterable[str] = (),
+    error: InputError | None = None,
 ) -> list[Field]:
-    """For a form that was refused: nothing that was typed is lost."""
+    """Nothing that was typed is lost, and each field has its own error or warning.
+
+    `error` adds one that reading alone does not find, such as settings that make no game.
+    """
+    fields = _fields(kind, given, leave_out)
+    typed = {field.name: given[field.name] for field in fields if field.name in given}
+    errors = [error] if error else []
+    warnings: Mapping[str, str] = {}
+    try:
+        warnings = kind.read(typed).warnings
+    except InputError as first:
+        errors += [first, *_errors_of_each(kind, typed)]
+    messages = {error.field: error.labelled(kind.labels()) for error in errors}
+    focused = next((field for field in fields if field.name in messages), None)
+    return [
+        replace(
+            field,
+            error=messages.get(field.name, ""),
+            warning=warnings.get(field.name, ""),
+            focused=field is focused,
+        )
+        for field in fields
+    ]
+
+
+def _fields(
+    kind: type[Options], given: Mapping[str, list[str]], leave_out: Iterable[str]
+) -> list[Field]:
     return [
         Field(name, option, [text for text in given.get(name, [option.default_text]) if text])
         for name, option in kind.declared().items()
         if name not in leave_out
     ]
+
+
+def _errors_of_each(kind: type[Options], typed: Mapping[str, list[str]]) -> Iterator[InputError]:
+    for name, texts in typed.items():
+        try:
+            kind.read_one(name, texts)
+        except InputError as error:
+            yield error

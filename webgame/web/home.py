@@ -4,8 +4,9 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request,
 
 from webgame.rules.errors import InputError
 from webgame.rules.registry import GAMES, find_game
+from webgame.rules.sheet import Sheet
 from webgame.web.assets import asset_url, send_asset
-from webgame.web.forms import reading_of
+from webgame.web.forms import fields_as_typed, reading_of
 from webgame.web.query import given_options
 
 blueprint = Blueprint("home", __name__)
@@ -36,6 +37,14 @@ def reading(name: str) -> str:
     except InputError as error:
         lines, problem = [], str(error)
     return render_template("reading.html", lines=lines, problem=problem)
+
+
+@blueprint.get("/messages/<form_id>")
+def messages(form_id: str) -> str:
+    """The errors, warnings and readings of a game's settings, or of a sheet, as it is typed."""
+    kind = Sheet if form_id == "sheet" else find_game(form_id).options
+    fields = fields_as_typed(kind, given_options(request.args))
+    return render_template("messages.html", fields=fields)
 
 
 @blueprint.get("/healthz")

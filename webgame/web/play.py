@@ -1,5 +1,6 @@
 """`/play/GAME` and `/embed/GAME`: the same views, with the session in a cookie or in the form."""
 
+from contextlib import suppress
 from functools import partial
 
 from flask import Blueprint, Response, redirect, render_template, request
@@ -116,7 +117,9 @@ def _sequels(solo: Solo, page: Page) -> list[Setup]:
 def _refused_settings(game: Game, error: BadOption) -> Response:
     if is_htmx() or is_embedded():
         raise error
-    fields = fields_as_typed(game.options, given_options(request.args))
-    return Response(
-        render_template("play/refused.html", game=game, fields=fields, error=error), 400
-    )
+    fields = fields_as_typed(game.options, given_options(request.args), error=error)
+    kept = {}
+    with suppress(BadOption):
+        kept = Page.read(request.args).brief
+    page = render_template("play/refused.html", game=game, fields=fields, error=error, kept=kept)
+    return Response(page, 400)

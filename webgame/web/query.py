@@ -98,12 +98,12 @@ def _page_value(name: str, text: str) -> str:
         meant = next((words for words in (_YES, _NO) if word in words), (word,))
         if choice := next((choice for choice in choices if choice in meant), None):
             return choice
-        raise BadOption(f"{name}: It must be {listed(choices, 'or')}, not {quoted(text)}.")
+        raise BadOption(f"It must be {listed(choices, 'or')}, not {quoted(text)}.", field=name)
     if len(text) > LENGTHS[name]:
-        raise BadOption(f"{name}: It is too long: the limit is {LENGTHS[name]} characters.")
+        raise BadOption(f"It is too long: the limit is {LENGTHS[name]} characters.", field=name)
     if name.endswith("_url") and not link_host(text):
         raise BadOption(
-            f"{name}: It must be a full http:// or https:// address, not {quoted(text)}."
+            f"It must be a full http:// or https:// address, not {quoted(text)}.", field=name
         )
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text)
 

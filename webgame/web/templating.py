@@ -16,7 +16,7 @@ from webgame.web.assets import asset_url
 from webgame.web.cookieless import embedded_twin
 from webgame.web.current import absolute, current_request, is_embedded
 from webgame.web.figures import opponent_figure, weapon_icon
-from webgame.web.forms import fields_of, pointed
+from webgame.web.forms import fields_of
 from webgame.web.links import record_url
 from webgame.web.query import game_url, link_host, query_of
 from webgame.web.sessions import session_field
@@ -51,7 +51,6 @@ def install(app: Flask) -> None:
         listed=listed,
         measured=measured,
         percent=percent,
-        pointed=pointed,
         pretty=pretty,
         sentence=sentence,
         signed=signed,

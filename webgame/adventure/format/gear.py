@@ -1,6 +1,7 @@
 """Reads the parts of a file that concern a character: sheets, needs, effects and challenges."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import cycle
@@ -14,11 +15,15 @@ from webgame.rules.errors import InputError, quoted
 from webgame.rules.record import Record
 from webgame.rules.registry import GAMES, UnknownGame, find_game
 from webgame.rules.sheet import Sheet
-from webgame.rules.words import folded
+from webgame.rules.words import folded, how_to_shorten
 
 MAX_AMMO_NAME = 16
 MAX_GAINS = 4
 """How many weapons or items one outcome may give."""
+
+_LONE_COUNT = re.compile(
+    r"(?i)(?<![^,;\n]) *(?:ammo +)?(?:[x×]\d+|\d+[x×])(?: +ammo)? *(?![^,;\n])"
+)
 
 
 @dataclass
@@ -79,7 +84,7 @@ class Gear:
             if text in self.items or nearest(text, self.items).lower() == text.lower() != "":
                 items.append(table.known(key, text, self.items, "item"))
             else:
-                ammo += table.option(key, Sheet, "ammo", text) or ()
+                ammo += _read_ammo(table, key, [text])
         _want(table, key, "item", items)
         _want(table, key, "item or ammo", ammo)
         return Effects(drop_items=tuple(items), drop_ammo=tuple(ammo))
@@ -144,13 +149,14 @@ class Gear:
         texts = [self._looked_up(table, "weapon", text) for text in table.texts("weapon", most)]
         read = [table.option("weapon", Sheet, "weapon", text) or () for text in texts if text]
         weapons = tuple(weapon for some in read for weapon in some)[:most]
-        if any(len(weapon.ammo.encode()) > MAX_AMMO_NAME for weapon in weapons):
-            table.report("weapon", f"Cut the name of its ammo to {MAX_AMMO_NAME} bytes.")
+        for ammo in dict.fromkeys(weapon.ammo for weapon in weapons):
+            if advice := how_to_shorten(ammo, MAX_AMMO_NAME):
+                table.report("weapon", f"The name of its ammo {quoted(ammo)} is too long. {advice}")
         table.notes.supplied["ammo"].update(weapon.ammo for weapon in weapons if weapon.ammo)
         return weapons
 
     def _ammo(self, table: Table, key: str) -> tuple[str, ...]:
-        ammo = table.option(key, Sheet, "ammo", table.texts(key, Sheet.most("ammo"))) or ()
+        ammo = _read_ammo(table, key, table.texts(key, Sheet.most("ammo")))
         _want(table, key, "ammo", ammo)
         return ammo
 
@@ -164,6 +170,12 @@ def _reads(option: str, text: str) -> bool:
         return bool(FightOptions.read({option: text}))
     except InputError:
         return False
+
+
+def _read_ammo(table: Table, key: str, texts: Iterable[str]) -> tuple[str, ...]:
+    """In version 1 of the format a count of nothing, as in ".45, x3", is passed over."""
+    kept = [_LONE_COUNT.sub("", text) for text in texts]
+    return table.option(key, Sheet, "ammo", kept) or ()
 
 
 def _level(table: Table, key: str) -> int:

@@ -61,7 +61,10 @@ class Matchups(Options):
 
     def completed(self) -> "Matchups":
         if not (self.weapons and self.opponents):
-            raise BadOption("The map needs at least one weapon and one opponent.")
+            raise BadOption(
+                "The map needs at least one weapon and one opponent.",
+                field="opponents" if self.weapons else "weapons",
+            )
         return self
 
 

@@ -22,6 +22,7 @@ _POOL = re.compile(r"[rb]+")
 _TARGETS = re.compile(r"\W*(?:[rb]\d+\W*)+")
 # Either tag or both, in one word. Punctuation alone matches too, and means nothing.
 _TAGS = re.compile(r"\W*(?:(a|area)\W*)?(?:(1x|x1|consumable)\W*(a|area)?\W*)?")
+_FILLER = re.compile(r"and|\W+")
 _TIMES = re.compile(r"(\d{1,3})[x×]|[x×](\d{1,3})")
 # Words that are surely a try at a target, so that they are not taken for a name.
 _NEAR_TARGET = re.compile(
@@ -147,11 +148,15 @@ def read_weapon(text: str) -> Weapon:
 def read_opponent(text: str) -> Opponent:
     spelled = re.sub(r"(?i)\b([rb])(?:ed|lack)? *(\d)\b(?!.*[:：])", r"\1\2", text[: MAX_LINE + 1])
     name, words = _name_and_words(text if len(text) > MAX_LINE else spelled, _TARGETS)
+    if not name and not any(_TARGETS.fullmatch(folded(word)) for word in words):
+        # It will be refused. The words before the first digit are its name, and not at fault.
+        start = next((i for i, word in enumerate(words) if re.search(r"\d", word)), len(words))
+        name, words = " ".join(words[:start]).rstrip(" -–—="), words[start:]
     targets = []
     for word in words:
-        if folded(word).isdecimal():
-            raise Unreadable(f"Each number needs a colour. {_OPPONENT_EXAMPLE}")
-        if re.fullmatch(r"and|\W+", folded(word)):
+        if _bare(word).isdecimal():
+            raise Unreadable(f"Each number needs a colour. {_with_colours(name, words)}")
+        if _FILLER.fullmatch(folded(word)):
             continue
         if not _TARGETS.fullmatch(folded(word)):
             raise Unreadable(f"{quoted(word)} is not a target. {_OPPONENT_EXAMPLE}")
@@ -166,6 +171,16 @@ def read_opponent(text: str) -> Opponent:
     return Opponent(name, tuple(sorted(targets)))
 
 
+def _with_colours(name: str, words: list[str]) -> str:
+    """Suggests the same opponent with its bare numbers black, if that would be valid."""
+    bare = [_bare(word).upper() for word in words if not _FILLER.fullmatch(folded(word))]
+    targets = [f"B{word}" if word.isdecimal() else word for word in bare]
+    if len(targets) > MAX_TARGETS or not all(re.fullmatch("[RB][1-6]", each) for each in targets):
+        return _OPPONENT_EXAMPLE
+    meant = f"{name}: " * bool(name) + " ".join(targets)
+    return f"Write R for red or B for black before it. Did you mean {quoted(meant, 80)}?"
+
+
 def read_ammo(text: str) -> list[str]:
     """Items apart by commas, each with an optional count: `.45 x3, shells`."""
     items = []
@@ -178,11 +193,19 @@ def read_ammo(text: str) -> list[str]:
                 names.append(_ammo_name(word))
         if len(set(names)) > 1:
             raise Unreadable(
-                f"Ammo is named by one word, not {quoted(entry.strip())}. "
-                "Put commas between items, as in “.45 x3, shells”."
+                f"Ammo is named by one word, not {quoted(entry.strip())}. {_with_count(names)}"
             )
-        items += names * count
+        # A count of nothing, such as "x3", is kept as "3" is, so that it can be warned about.
+        items += names * count if names or count <= 1 else [str(count)]
     return items
+
+
+def _with_count(words: list[str]) -> str:
+    """Suggests ".45 x3" for ".45 3" or "3 .45"."""
+    count, kind, *more = sorted(words, key=lambda word: (not word.isdecimal(), len(word)))
+    if count.isdecimal() and len(count) <= 2 and not more:
+        return f"Did you mean {quoted(f'{kind} x{count}')}?"
+    return "Put commas between items, as in “.45 x3, shells”."
 
 
 def _bare(word: str) -> str:

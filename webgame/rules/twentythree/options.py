@@ -57,7 +57,8 @@ class PuzzleOptions(Options):
         if not solvable_rolls(self.dice, self.goal):
             raise BadOption(
                 f"No roll of {self.dice} dice can make {self.target} under these rules. "
-                "Choose another target, or more dice."
+                "Choose another target, or more dice.",
+                field="target",
             )
 
 

@@ -30,7 +30,7 @@ def builder() -> Response:
         odds = _odds(game, options)
         shown = {"snippet": snippet, "options": options, "fields": fields_of(options), "odds": odds}
     except BadOption as error:
-        shown = {"problem": error, "fields": fields_as_typed(game.options, given)}
+        shown = {"problem": error, "fields": fields_as_typed(game.options, given, error=error)}
     page = render_template(
         "embedding/builder.html", game=game, warnings=address_warnings(), lengths=LENGTHS, **shown
     )

@@ -66,7 +66,7 @@ def before() -> int:
     """The number that a page of a long list starts below."""
     text = request.args.get("before", "")
     if text and not (text.isascii() and text.isdecimal() and len(text) < 16):
-        raise Unreadable(f"before: It must be a whole number, not {quoted(text)}.")
+        raise Unreadable(f"It must be a whole number, not {quoted(text)}.", field="before")
     return int(text or 10**16)
 
 
@@ -81,7 +81,7 @@ def _asked_day(visit: Visit) -> date:
     try:
         day = date.fromisoformat(text) if text else visit.today
     except ValueError:
-        raise Unreadable(f"day: Write it as {visit.today}, not {quoted(text)}.") from None
+        raise Unreadable(f"Write it as {visit.today}, not {quoted(text)}.", field="day") from None
     if day > visit.today:
         raise Missing("That day is still to come.")
     return day

@@ -52,30 +52,31 @@ def send(group_id: str, game_id: str) -> BaseResponse:
     if page.polled:
         return page.render("page")
 
-    game, problem, prospects = find_game(game_id), form.problem, []
-    first = _fair_preset(game)
+    game, own, prospects = find_game(game_id), Sheet.declared(), []
+    first, bad_terms = _fair_preset(game), None
     try:
         terms = challenges.read_terms(game, given or first.plain)
         prospects = _prospects(game, terms, members)
     except InputError as error:
-        problem = problem or error
+        bad_terms = error
+    entries = (
+        fields_as_typed(game.options, given, own, bad_terms) if given else fields_of(first, own)
+    )
+    odds = {"prospects": prospects, "bad_terms": bad_terms, "entries": entries}
     if is_htmx():
-        odds = render_template("groups/odds.html", prospects=prospects, problem=problem)
-        return Response(odds)
-    own = Sheet.declared()
+        return Response(render_template("groups/odds.html", live=True, **odds))
     return page.render(
         "send",
-        problem,
+        form.problem or bad_terms,
         game=game,
         typed=typed,
         ticket=links.new_ticket(),
-        entries=fields_as_typed(game.options, given, own) if given else fields_of(first, own),
         from_sheet=[option.label for name, option in own.items() if name in first.plain],
         presets=[
             (preset, query_of(preset.options, leave_out=tuple(own))) for preset in game.presets
         ],
         members=members,
-        prospects=prospects,
+        **odds,
     )
 
 
@@ -136,5 +137,5 @@ def _prospects(game: Game, terms: dict[str, Plain], members: list[Member]) -> li
         except Busy:
             prospects.append(Prospect(member, pending=True))
         except InputError as error:
-            prospects.append(Prospect(member, note=str(error)))
+            prospects.append(Prospect(member, note=error.labelled(game.options.labels())))
     return prospects

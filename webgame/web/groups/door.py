@@ -80,4 +80,6 @@ def _check_passphrase(typed: str) -> None:
         for text in (typed, settings().group_passphrase or "")
     )
     if wanted and not links.matches(given, wanted):
-        raise Forbidden("That is not the passphrase. Ask whoever runs this server for it.")
+        raise Forbidden(
+            "That is not the passphrase. Ask whoever runs this server for it.", field="passphrase"
+        )

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -15,6 +15,7 @@ from webgame.groups import export, membership
 from webgame.groups.errors import Unavailable
 from webgame.groups.hall import Visit
 from webgame.groups.names import zone_names
+from webgame.rules.errors import InputError
 from webgame.rules.words import in_ascii
 from webgame.web.groups import sharing
 from webgame.web.groups.area import Form, Page, back_to, blueprint, reading, writing
@@ -31,12 +32,24 @@ def desk(group_id: str) -> BaseResponse:
                 typed = (request.form.get(name, "") for name in ("name", "zone"))
                 membership.change_group(visit, *typed)
             return back_to("/manage")
+    return _manage_page(form.problem, typed=request.form)
+
+
+def _manage_page(
+    problem: InputError | None, typed: Mapping[str, str] = {}, confirmation: str = ""
+) -> Response:
     with reading() as visit:
         visit.require_master()
         page = Page(visit)
-    invitation = sharing.invitation(page.group)
+    page.path = "/manage"
     return page.render(
-        "manage", form.problem, invitation=invitation, zones=zone_names(), parts=export.PARTS
+        "manage",
+        problem,
+        typed=typed,
+        confirmation=confirmation,
+        invitation=sharing.invitation(page.group),
+        zones=zone_names(),
+        parts=export.PARTS,
     )
 
 
@@ -49,9 +62,12 @@ def replace_invitation(group_id: str) -> BaseResponse:
 
 @blueprint.post("/<group_id>/delete")
 def delete(group_id: str) -> BaseResponse:
-    with writing() as visit:
-        membership.delete_group(visit, request.form.get("name", ""))
-    return go_out(group_id, "?done=deleted")
+    name = request.form.get("name", "")
+    with Form() as form:
+        with writing() as visit:
+            membership.delete_group(visit, name)
+        return go_out(group_id, "?done=deleted")
+    return _manage_page(form.problem, confirmation=name)
 
 
 @blueprint.get("/<group_id>/export.json")

@@ -17,7 +17,8 @@ from webgame.web.query import given_options
 def party(group_id: str) -> Response:
     with reading() as visit:
         page, members = Page(visit), visit.store.members(group_id)
-    return page.render("party", members=members)
+    saved = next((member for member in members if member.id == request.args.get("member")), None)
+    return page.render("party", members=members, saved=saved)
 
 
 @blueprint.route("/<group_id>/me", methods=["GET", "POST"])
@@ -39,7 +40,7 @@ def sheet(group_id: str, member_id: str) -> BaseResponse:
         if form.posted:
             with writing() as visit:
                 sheets.edit(visit, member_id, request.form.get("shown", ""), typed)
-            return back_to("/members?done=saved")
+            return back_to(f"/members?done=saved&member={member_id}")
     with reading() as visit:
         visit.require_master()
         page, member = Page(visit), visit.find(Member, member_id)
@@ -48,7 +49,9 @@ def sheet(group_id: str, member_id: str) -> BaseResponse:
         form.problem,
         member=member,
         shown=request.form.get("shown") or member.sheet_json,
-        entries=fields_as_typed(Sheet, typed if form.posted else _texts(member.sheet)),
+        entries=fields_as_typed(
+            Sheet, typed if form.posted else _texts(member.sheet), error=form.problem
+        ),
     )
 
 

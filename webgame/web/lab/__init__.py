@@ -1,6 +1,8 @@
 """The odds lab: `/odds`, `/odds/GAME`, each chart's CSV, and `/api/odds/GAME`."""
 
-from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request
+from urllib.parse import urlencode
+
+from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.odds.registry import ANALYSES, analysis_of
@@ -30,6 +32,10 @@ def game(game_id: str) -> BaseResponse:
         # Enter presses the first button, whatever field it is typed in.
         tuning = inquiry.wanted and not button
         return redirect(inquiry.url() + ("#tuning" if tuning else ""))
+    if button and not is_htmx() and (field := inquiry.refused_field()):
+        # That card's fragment would lead away from the field at fault, so it is replaced.
+        typed = {name: v for name, v in request.args.lists() if name != APPLY}
+        return redirect(f"{url_for('.game', game_id=game_id)}?{urlencode(typed, True)}#{field}")
     page = render_template(
         "lab/game.html", lab=inquiry, analyses=ANALYSES, draw=drawing, usual_chance=USUAL_CHANCE
     )

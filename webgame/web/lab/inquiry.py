@@ -11,7 +11,7 @@ from flask import request
 
 from webgame.odds.registry import analysis_of
 from webgame.odds.study import Changes, Chart, Listing, Study
-from webgame.odds.tuning import Tuning, read_chance, tune
+from webgame.odds.tuning import CHANCE, Tuning, read_chance, tune
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options, Plain
@@ -20,7 +20,6 @@ from webgame.web.forms import Field, fields_as_typed, fields_of
 
 T = TypeVar("T")
 
-CHANCE = "chance"
 USUAL_CHANCE = "70%"
 
 
@@ -51,7 +50,7 @@ class Inquiry:
         """The chance to tune for, as it was typed. Pressing Tune with none means the usual."""
         if self.analysis.dial:
             self.wanted = " ".join(rest.pop(CHANCE, [])).strip() or USUAL_CHANCE * tuning
-        self._goal = attempt(lambda: read_chance(self.wanted) if self.wanted else None)
+        self.goal = attempt(lambda: read_chance(self.wanted) if self.wanted else None)
         self._inputs: dict[str, Attempt[Options]] = {}
         for study in self.analysis.studies:
             own = {name: rest.pop(name) for name in study.inputs.declared() if name in rest}
@@ -61,7 +60,7 @@ class Inquiry:
     @property
     def understood(self) -> bool:
         problems = [inputs.problem for inputs in self._inputs.values()]
-        return not any([self.options.problem, self._goal.problem, *problems])
+        return not any([self.options.problem, self.goal.problem, *problems])
 
     @cached_property
     def figures(self) -> Attempt[dict[str, Fraction]]:
@@ -79,7 +78,7 @@ class Inquiry:
     def tuning(self) -> Attempt[Tuning]:
         def ask() -> Tuning:
             dial, figures = self.analysis.dial, self.analysis.figures
-            return oracle().run(tune, dial, figures, self.options.required(), self._goal.required())
+            return oracle().run(tune, dial, figures, self.options.required(), self.goal.required())
 
         return attempt(ask) if self.wanted else Attempt()
 
@@ -99,6 +98,14 @@ class Inquiry:
         kind = study.inputs if study else self.game.options
         defaults = {field.name: field.texts for field in fields_of(kind.read({}))}
         return fields_as_typed(kind, {**defaults, **self._given})
+
+    def refused_field(self) -> str:
+        """The id, on the page, of the first field at fault, or ""."""
+        forms = {"set": self.options, **self._inputs}
+        for key, read in forms.items():
+            if read.problem and read.problem.field:
+                return f"{key}-{read.problem.field}"
+        return CHANCE if self.goal.problem else ""
 
     def url(self, study: Study | None = None, ending: str = "") -> str:
         """This page, as briefly as it can be written, or with only what one study needs."""
