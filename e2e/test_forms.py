@@ -86,7 +86,7 @@ def test_an_error_shows_at_its_field_while_typing_and_moves_nothing(site, new_pa
     scroll_to(opponent, 200)
     before = place(opponent)
 
-    page.keyboard.type("Wolves 2 3")
+    opponent.fill("Wolves 2 3")
     assert_refused(opponent, WOLVES)
     expect(page.locator(".error-copy")).to_be_hidden()
     assert opponent.bounding_box()["y"] == before
@@ -281,7 +281,7 @@ def test_a_poll_does_not_move_a_button_that_destroys(site, new_page):
     [
         "/odds",
         *(f"/odds/{game}?chance=70" for game in ("23", "lockpick", "combat", "mutantor")),
-        "/odds/combat?weapon=Throwing+axe:+RRB+1x&weapon=Sledgehammer:+BBBB&opponents=B1",
+        "/odds/combat?weapon=Grandfather’s+two-handed+sword:+RRB&opponents=B1",
         *(f"/embed?game={game}" for game in ("23", "lockpick", "combat", "mutantor")),
     ],
 )

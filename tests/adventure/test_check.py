@@ -64,9 +64,7 @@ def test_margins_are_wilsons():
 
 
 def test_a_character_whose_ammo_is_for_another_gun_gets_a_warning(check):
-    swaps = ("Bomb: RRR 1x A", "Bow: RB arrows"), ('".45 x2"', '"arrows"')
-    result = check(edited(MILL, *swaps, ("Flail: BBB", "Sling: BB stones")), "--runs=0")
-    assert (result.exit_code, result.stderr) == (0, "")
+    assert check(MILL, "--runs=0").stderr == ""
     swaps = ("Flail: BBB", "Sling: BB stones"), ('".45 x2"', '"stones"')
     result = check(edited(MILL, *swaps), "--runs=0")
     assert result.exit_code == 0

@@ -78,7 +78,8 @@ def fields_as_typed(
     `error` adds one that reading alone does not find, such as settings that make no game.
     """
     fields = _fields(kind, given, leave_out)
-    typed = {field.name: given[field.name] for field in fields if field.name in given}
+    # An empty list would be read as "none", where a form means a field left blank.
+    typed = {field.name: given[field.name] or [""] for field in fields if field.name in given}
     errors = [error] if error else []
     warnings: Mapping[str, str] = {}
     try:
