@@ -39,7 +39,6 @@ _AIM = """
     const control = [...document.querySelectorAll(`[data-game] ${byName ? "button" : wanted}`)]
         .find((control) => !byName || name(control) === wanted);
     if (!control) return "is missing";
-    if (control.disabled) return "is disabled";
     const box = control.getBoundingClientRect();
     const middle = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
     return control.contains(document.elementFromPoint(...middle)) ? middle : "is out of reach";

@@ -3,6 +3,7 @@
 import pytest
 
 from e2e.engines import firefox, webkit
+from e2e.slow_link import slow_link
 from e2e.tab import wait_until
 
 # Selenium's own WebKit driver uses a call that Selenium has deprecated.
@@ -40,6 +41,28 @@ def test_a_game_is_played_to_its_end(site, tab, game):
             break
     assert tab.status in ("won", "lost")
     assert_nothing_moved_or_failed(tab)
+
+
+def test_a_whole_solution_is_tapped_without_waiting_for_a_slow_link(site, tab):
+    with slow_link(site, 0) as link:
+        tab.open(f"{link.url}/play/23?target=23&roller=own")
+        tab.enter_dice("3641")
+        link.round_trip_ms = 400
+        tab.tap_at(*map(tab.aim, SOLUTION))
+        tab.settle()
+        assert tab.status == "won"
+        assert_nothing_moved_or_failed(tab)
+
+
+def test_two_dice_are_placed_and_two_rolled_without_waiting_for_a_slow_link(site, tab):
+    with slow_link(site, 0) as link:
+        tab.open(f"{link.url}/play/lockpick")
+        tab.tap("Roll")
+        link.round_trip_ms = 400
+        tab.tap_at(*(tab.aim(css=css) for css in ("[value^=a].cell", "[value^=d].cell", "#roll")))
+        tab.settle()
+        assert (len(tab.texts("button.cell")), len(tab.texts(".hand button"))) == (4, 2)
+        assert_nothing_moved_or_failed(tab)
 
 
 def test_an_error_a_breach_of_the_policy_and_a_jump_would_be_seen(site, tab):
