@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 640}
+LANDSCAPE = {"width": 740, "height": 340}
 DESKTOP = {"width": 1280, "height": 800}
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -45,15 +46,28 @@ def click(control):
     control.click()
 
 
+def click_and_confirm(scope, control):
+    asks = control.get_attribute("data-confirm")
+    click(control)
+    if asks and (armed := scope.locator(".armed")).count():
+        click(armed)
+
+
 def tap(scope, move, typed=None):
-    """Presses a move by its value, or any button by its locator, and waits for the new panel."""
+    """Presses a move by its value, or any button by its locator, and waits for the new panel.
+
+    It presses again if the button asks for that. A tap that only selects may bring no new panel.
+    """
     stamp = scope.locator("[data-game] [name=stamp]").first
     before = stamp.get_attribute("value")
     if typed is not None:
         scope.locator("[data-game] [name=typed]").fill(typed)
     button = scope.locator(f'button[name=move][value="{move}"]') if isinstance(move, str) else move
-    click(button.first)
-    expect(stamp).not_to_have_attribute("value", before)
+    selects = (button.first.get_attribute("value") or "").startswith("~")
+    click_and_confirm(scope, button.first)
+    if not selects:
+        expect(stamp).not_to_have_attribute("value", before)
+    expect(scope.locator("[aria-busy]")).to_have_count(0)
 
 
 def take(scope, step):

@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, assert_accessible, click, play_out, tap
+from e2e.browser import DESKTOP, assert_accessible, click, click_and_confirm, play_out, tap
 from tests.adventure.stories import CELLAR, FINAL_NOTICE
 from tests.server import serving
 from webgame import odds
@@ -41,7 +41,7 @@ def press(scope, selector):
     """Presses a button of the story, and waits for the next stage."""
     stamp = scope.locator("#run [name=stamp]")
     before = stamp.get_attribute("value")
-    click(scope.locator(selector).first)
+    click_and_confirm(scope, scope.locator(selector).first)
     expect(stamp).not_to_have_attribute("value", before)
 
 

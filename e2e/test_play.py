@@ -96,7 +96,7 @@ def test_enter_alone_plays_a_game_and_each_move_is_announced(site, page, game):
 
 def test_23_by_keyboard_alone(site, page):
     page.goto(f"{site}/play/23?target=23&roller=own")
-    for _ in range(4):
+    while page.evaluate("document.activeElement.name") != "typed":
         page.keyboard.press("Tab")
     for typed, says in [("3641", "Rolled 3, 6, 4 and 1"), ("", "You have 3"), ("", "3 + what")]:
         page.keyboard.type(typed)
@@ -134,7 +134,8 @@ def test_a_second_tap_where_roll_was_makes_no_final_move(site, page):
     page.goto(f"{site}/play/23")
     roll = page.locator("[value=roll]").bounding_box()
     tap(page, "roll")
-    for final in page.locator("[value=hint], [value=giveup]").all():
+    assert (finals := page.locator("[value=hint], [value=giveup]").all())
+    for final in finals:
         box = final.bounding_box()
         assert box["y"] + box["height"] <= roll["y"]
 
@@ -164,8 +165,11 @@ def test_a_dropped_connection_says_so_and_the_game_outlives_a_restart(
         page.goto(f"{server.url}/play/23")
         tap(page, "roll")
         dice = page.locator(".tiles").inner_html()
-    page.locator("[value='~a']").click()
+    for move in ("~a", "~a+", "a+b"):
+        page.locator(f"[value='{move}']").click()
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     expect(page.locator("#alert")).to_contain_text("cannot be reached")
+    assert page.locator(".tiles").inner_html() == dice
     console_errors.clear()
     with serving(tmp_path, server.port):
         page.locator("[value='=']").click()

@@ -2,30 +2,37 @@
 "use strict";
 (() => {
   const byId = (id) => document.getElementById(id);
+  const shown = () => +document.querySelector("[aria-current=step]").dataset.step;
+  let wanted = shown(), loading = false;
 
-  Site.on("click", async (event) => {
+  function count() {
+    byId("step").textContent = wanted;
+    const panel = document.querySelector("[data-game]");
+    if (wanted === shown()) panel.removeAttribute("aria-busy");
+    else panel.setAttribute("aria-busy", "true");
+  }
+
+  async function load() {
+    loading = true;
+    while (wanted !== shown()) {
+      const source = byId("replay");
+      await htmx.ajax("GET", `${location.pathname}?step=${wanted}`, { source }).catch(() => {});
+      if (source.isConnected) wanted = shown(); // It failed, and site.js has said why.
+      count();
+    }
+    loading = false;
+    Site.say(document.querySelector(".prompt").textContent);
+  }
+
+  Site.on("click", (event) => {
     const link = event.target.closest("[data-step]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    const counter = byId("step"), source = byId("replay");
     const by = { back: -1, next: 1 }[link.id];
-    const step = by ? Math.max(0, Math.min(+counter.textContent + by, byId("last").dataset.step)) : link.dataset.step;
-    counter.textContent = step;
-    link.classList.add("pending");
-    source.querySelector("[data-game]").setAttribute("aria-busy", "true");
+    wanted = by ? Math.max(0, Math.min(wanted + by, byId("last").dataset.step)) : +link.dataset.step;
+    count();
     // On a phone, the board is below the review that speaks of it.
     if (link.id === "slip") byId("stage").scrollIntoView({ block: "nearest" });
-
-    // A later tap cancels this request, and then takes over the counter.
-    await htmx.ajax("GET", `${location.pathname}?step=${step}`, { source }).catch(() => {});
-    if (!source.isConnected) Site.say(byId("stage").querySelector(".prompt").textContent);
+    if (!loading) load();
   });
-
-  for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-    Site.on(failure, () => {
-      byId("step").textContent = document.querySelector("[aria-current=step]").dataset.step;
-      document.querySelectorAll(".pending").forEach((link) => link.classList.remove("pending"));
-      document.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
-    });
-  }
 })();

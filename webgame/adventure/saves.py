@@ -3,6 +3,7 @@
 import json
 import unicodedata
 import zlib
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import msgspec
@@ -41,7 +42,11 @@ class Save(NamedTuple):
         return self.title == adventure.title or (self.adventure == slug and familiar)
 
     def write(self) -> bytes:
-        content = {"adventure": self.adventure, "title": self.title, "run": self.run.dump()}
+        content = {
+            "adventure": self.adventure,
+            "title": self.title,
+            "run": _with_final_roll(self.run).dump(),
+        }
         content = _json(_canonical(content))
         save = {"kind": KIND, "version": VERSION, **content, "checksum": checksum(content)}
         return json.dumps(save, indent=1).encode() + b"\n"
@@ -60,7 +65,7 @@ class Save(NamedTuple):
         if save.get("checksum") != checksum(content):
             raise BadSave("This save is damaged or was edited: it does not match its checksum.")
         try:
-            run = Run.load(content["run"])
+            run = _with_final_roll(Run.load(content["run"]))
             packed = zlib.compress(msgspec.json.encode(run.dump()), 9)
             _check_challenge(run)
         except InputError as error:
@@ -70,6 +75,11 @@ class Save(NamedTuple):
         if len(packed) > MAX_PACKED:
             raise BadSave("This save holds more than any run can.")
         return Save(str(content["adventure"]), str(content["title"]), run)
+
+
+def _with_final_roll(run: Run) -> Run:
+    """A file does not say that a roll was typed in, or an edit could make any roll correctable."""
+    return replace(run, seat=run.seat and replace(run.seat, typed_roll=False))
 
 
 def _check_challenge(run: Run) -> None:

@@ -1,7 +1,10 @@
 """One signed session with two carriers: a cookie on our pages, and a hidden field in an embed.
 
-A token, version 1, is `1` and `j` (JSON) or `z` (deflated JSON), then base64, a dot and the
+A token is its version and `j` (JSON) or `z` (deflated JSON), then base64, a dot and the
 signature. It never expires. Each area has its own salt and its own path-scoped cookie.
+
+Version 2 only adds to what version 1 may hold: a mark on a typed roll, a longer tally, and the
+last game. So both are read alike.
 """
 
 import hmac
@@ -50,7 +53,7 @@ class Session(SecureCookieSession):
         """The token that this session would have if it held these values."""
         data = msgspec.json.encode(values)
         form, data = (
-            (b"1z", zlib.compress(data, 9)) if len(data) > _WORTH_DEFLATING else (b"1j", data)
+            (b"2z", zlib.compress(data, 9)) if len(data) > _WORTH_DEFLATING else (b"2j", data)
         )
         return self.signer.sign(form + base64_encode(data)).decode()
 
@@ -147,8 +150,8 @@ def _read(signer: Signer, token: str) -> dict[str, Any] | None:
         form, data = signed[:2], base64_decode(signed[2:])
     except BadData:
         return None
-    if form not in (b"1j", b"1z"):
+    if form not in (b"1j", b"1z", b"2j", b"2z"):
         return None
     return msgspec.json.decode(
-        zlib.decompress(data) if form == b"1z" else data, type=dict[str, Any]
+        zlib.decompress(data) if form.endswith(b"z") else data, type=dict[str, Any]
     )
