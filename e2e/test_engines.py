@@ -4,7 +4,7 @@ import pytest
 
 from e2e.engines import firefox, webkit
 from e2e.slow_link import slow_link
-from e2e.tab import wait_until
+from e2e.tab import LANDSCAPE, wait_until
 
 # Selenium's own WebKit driver uses a call that Selenium has deprecated.
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
@@ -16,6 +16,14 @@ SOLUTION = ["3", "times", "6", "plus", "4", "plus", "1"]
 def tab(request, tmp_path_factory):
     with request.param(tmp_path_factory.mktemp("browser")) as tab:
         yield tab
+
+
+def play_out(tab):
+    for _ in range(100):
+        tab.tap(css="[data-focus]")
+        if tab.status in ("won", "lost"):
+            return
+    raise AssertionError("The game did not end.")
 
 
 def assert_nothing_moved_or_failed(tab):
@@ -35,11 +43,20 @@ def test_23_is_solved(site, tab):
 @pytest.mark.parametrize("game", ["lockpick", "combat", "mutantor?rolls=4"])
 def test_a_game_is_played_to_its_end(site, tab, game):
     tab.open(f"{site}/play/{game}")
-    for _ in range(100):
-        tab.tap(css="[data-focus]")
-        if tab.status != "playing":
-            break
-    assert tab.status in ("won", "lost")
+    play_out(tab)
+    assert_nothing_moved_or_failed(tab)
+
+
+def test_a_game_is_played_in_landscape(site, tab):
+    tab.open(f"{site}/play/combat", LANDSCAPE)
+    play_out(tab)
+    assert_nothing_moved_or_failed(tab)
+
+
+def test_a_page_scrolled_nearly_to_its_end_stays_there(site, tab):
+    """WebKit lays a new panel out empty at first, and cuts the scroll to fit that shorter page."""
+    tab.open(f"{site}/embed/23", (390, 480))
+    tab.tap("Roll")
     assert_nothing_moved_or_failed(tab)
 
 
