@@ -34,6 +34,16 @@ def assert_accessible(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
+def box_of(page, selector):
+    """In one step, as a reply may replace the element at any moment."""
+    return page.evaluate("s => document.querySelector(s).getBoundingClientRect()", selector)
+
+
+def middle(page, selector):
+    box = box_of(page, selector)
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def click(control):
     """Clicks once the pointer reaches the control.
 

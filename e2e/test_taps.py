@@ -5,22 +5,12 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, LANDSCAPE, take, tap
+from e2e.browser import DESKTOP, LANDSCAPE, box_of, middle, take, tap
 from e2e.slow_link import slow_link
 from e2e.turns import play_by_turns
 
 GAMES = ["23", "lockpick", "combat", "mutantor"]
 TALL_PHONE = {"width": 390, "height": 720}
-
-
-def box_of(page, selector):
-    """In one step, as a reply may replace the element at any moment."""
-    return page.evaluate("s => document.querySelector(s).getBoundingClientRect()", selector)
-
-
-def middle(page, selector):
-    box = box_of(page, selector)
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def place(page):

@@ -23,6 +23,7 @@ const Taps = (() => {
   const keyOf = (button) => button.id || `${button.name}=${button.value}`;
   const isLocked = () => document.querySelector("form[hx-post] [aria-disabled]");
   const rolls = (tap) => /^(.* )?roll$/.test(tap.values.get("move") ?? "");
+  const canBeUndone = (tap) => tap.values.has("move") && !/^(~|hint$)/.test(tap.values.get("move"));
   // Whether what follows a tap can be seen before its reply. New dice and new scenes cannot.
   const isForeseeable = (tap) =>
     !rolls(tap) && (tap.values.has("move") || tap.values.has("use") || ["undo", "advise"].includes(tap.values.get("do")));
@@ -34,7 +35,7 @@ const Taps = (() => {
     const tap = { key: keyOf(button), undone: button.value === "undo" && tables.pop() };
     const before = table;
     Effects.respond(() => preview(tap, button));
-    if (!tap.selects && /^(?!~|hint)/.test(tap.values.get("move") ?? "~")) tables.push(before);
+    if (canBeUndone(tap)) tables.push(before);
     if (tap.selects) Site.say(source.querySelector(".prompt").textContent);
     if (source.matches("[data-game]")) Site.focus(source);
     waiting.push(tap);
@@ -66,14 +67,14 @@ const Taps = (() => {
     table = snapshot();
     button.classList.add("pending");
     tap.source.setAttribute("aria-busy", "true");
-    if (!isForeseeable(tap)) lock(game, rolls(tap));
-    else if (game && button.name === "move") game.querySelector("#undo").disabled = false;
+    if (!isForeseeable(tap)) lock(tap, game);
+    else if (canBeUndone(tap)) game.querySelector("#undo").disabled = false;
   }
 
   // No tap is taken until the reply: it could only be meant for dice that nobody has seen.
-  function lock(game, rolling) {
-    for (const button of buttons()) button.setAttribute("aria-disabled", "true");
-    if (!rolling || game.matches(".own-dice")) return;
+  function lock(tap, game) {
+    for (const button of tap.source.querySelectorAll("form[hx-post] button")) button.setAttribute("aria-disabled", "true");
+    if (!rolls(tap) || game.matches(".own-dice")) return;
     game.classList.add("rolling");
     game.querySelector(".prompt").textContent = "Rolling…";
     Effects.sound("roll");
@@ -137,7 +138,10 @@ const Taps = (() => {
   // A button with `data-confirm` destroys something. Its first tap only says what.
   let disarm = null;
   function confirmed(button) {
-    if (!button.dataset.confirm || button.matches(".armed")) return true;
+    if (!button.dataset.confirm || button.matches(".armed")) {
+      disarm?.();
+      return true;
+    }
     const prompt = button.closest("[data-game]")?.querySelector(".prompt");
     const [label, words] = [button.innerHTML, prompt?.innerHTML];
     const warning = `${button.dataset.confirm} Tap again if you mean it.`;

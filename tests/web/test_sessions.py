@@ -93,6 +93,18 @@ def test_the_cookie_is_scoped_and_secure_only_where_it_can_be(client, scheme):
     assert ("Secure" in cookie) == (scheme == "https")
 
 
+def test_sessions_of_version_2_keep_a_typed_roll_the_tally_and_the_last_game(tmp_path, oracle):
+    kept = json.loads((Path(__file__).parents[1] / "fixtures/sessions-2.json").read_text("utf-8"))
+    client = make_app(tmp_path, oracle, **kept["keys"]).test_client()
+    typed, played_on = (
+        View.visit(client, "/embed/23?roller=own").post(do="resume", session=kept[name])
+        for name in ("typed roll", "last game")
+    )
+    assert typed.words(".tally") == "Won 1 · Lost 0 · Hints 3"
+    assert typed.press("Correct roll").soup.select_one("#faces")["value"] == "2 3 5 6"
+    assert played_on.press("Undo").words(".verdict") == "Solved by hints"
+
+
 @pytest.mark.parametrize("kept", KEPT["sessions"], ids=lambda kept: kept["url"][:14])
 def test_sessions_of_version_1_still_open_and_roll_the_same_dice(tmp_path, oracle, kept):
     client = make_app(tmp_path, oracle, **KEPT["keys"]).test_client()

@@ -93,7 +93,8 @@ class Panel:
             else:
                 raise IllegalMove(f"There is no move or action {quoted(do)} here.")
         except InputError as error:
-            self.notice, self.typed = str(error), form.get("typed", "")[:MAX_TAP]
+            self.notice = error.labelled(seat.record.options.labels())
+            self.typed = form.get("typed", "")[:MAX_TAP]
             self.status = 200 if isinstance(error, TryAgain) else 422
             return False
         except Busy as error:
