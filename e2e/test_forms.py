@@ -260,7 +260,7 @@ def test_a_poll_does_not_move_a_scrolled_page(site, new_page, size):
 def test_a_poll_does_not_move_a_button_that_destroys(site, new_page):
     gwen = new_page()
     invitation = found(gwen, site)
-    ann, _ = (join(new_page(), invitation, name) for name in ("Ann", "Bob"))
+    ann, _ = (join(new_page(java_script_enabled=False), invitation, n) for n in ("Ann", "Bob"))
     send_challenge(gwen, "The gate")
     gwen.get_by_role("link", name="More about The gate").click()
     delete = gwen.get_by_role("button", name="Delete the challenge")
