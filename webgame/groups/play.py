@@ -105,7 +105,7 @@ def _find(visit: Visit, attempt_id: str) -> Attempt:
             return attempt
     raise Missing(
         "There is no such game here. A daily round closes at midnight unless it was begun, "
-        "and the game master can withdraw a challenge."
+        "and the game master can call a challenge off."
     )
 
 
