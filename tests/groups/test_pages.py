@@ -196,7 +196,7 @@ def test_a_watcher_sees_each_move_and_is_told_when_the_game_is_called_off(evenin
 
     evening.gwen.follow("[id^=more-]", htmx=False).press("Call it off")
     assert evening.bob.poll(watching).response.headers["HX-Refresh"] == "true"
-    assert "withdraw a challenge" in game.press(game.moves[0]).text
+    assert "call a challenge off" in game.press(game.moves[0]).text
 
 
 def test_no_page_gives_away_dice_that_a_member_has_still_to_play(evening):
