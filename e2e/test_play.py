@@ -134,7 +134,8 @@ def test_a_second_tap_where_roll_was_makes_no_final_move(site, page):
     page.goto(f"{site}/play/23")
     roll = page.locator("[value=roll]").bounding_box()
     tap(page, "roll")
-    assert (finals := page.locator("[value=hint], [value=giveup]").all())
+    finals = page.locator("[value=hint], [value=giveup]").all()
+    assert len(finals) == 2
     for final in finals:
         box = final.bounding_box()
         assert box["y"] + box["height"] <= roll["y"]

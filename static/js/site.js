@@ -52,6 +52,17 @@ const Site = (() => {
     if (next?.value && next.type === "text") next.setSelectionRange(next.value.length, next.value.length);
   }
 
+  // WebKit first lays a new panel out empty, and would cut the scroll to fit that shorter page.
+  function holdHeight() {
+    const { body } = document;
+    body.style.minHeight = `${body.offsetHeight}px`;
+    requestAnimationFrame(() => {
+      body.getBoundingClientRect(); // Lays the new panel out in full.
+      body.style.minHeight = "";
+    });
+  }
+  on("htmx:beforeSwap", holdHeight);
+
   // Only the player's own taps are read out and take the focus: a poll or a late meter never is.
   let tapped = false;
   on("htmx:beforeSwap", ({ detail }) => {
@@ -112,5 +123,5 @@ const Site = (() => {
     if (event.persisted && !document.body.matches(".embedded") && document.querySelector("[data-game]")) location.reload();
   });
 
-  return { on, say, alert, unreachable, attempt, pointTo, focus };
+  return { on, say, alert, unreachable, attempt, pointTo, focus, holdHeight };
 })();

@@ -107,6 +107,7 @@ const Taps = (() => {
   function takeBack() {
     waiting = [];
     tables = [];
+    Site.holdHeight();
     htmx.swap(drawn.source, drawn.html, { swapStyle: "outerHTML" });
     if (panel()) Site.focus(panel());
   }

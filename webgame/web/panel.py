@@ -1,7 +1,7 @@
 """The game panel. Every way to play shows this one, and takes its moves through it."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -44,6 +44,8 @@ class Panel:
     """Shows the game with no way to move."""
     last_game: Seat | None = None
     """A finished game that Undo leads back to, until a move is made in this one."""
+    warnings: Collection[str] = ()
+    """Likely mistakes in settings that the player chose."""
     caption: str = ""
     """Takes the place of the prompt in a game that is only watched."""
     notice: str = ""
@@ -82,7 +84,7 @@ class Panel:
             if do == "resume":  # An embed that was reloaded only asks to be shown.
                 return False
             if "stamp" not in form:
-                raise IllegalMove("That form was incomplete: it had no stamp. Try again.")
+                raise IllegalMove("That form was incomplete. Reload the page, and try again.")
             if form["stamp"] != seat.stamp:
                 self.notice = self.notice or STALE
                 return False

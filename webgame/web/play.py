@@ -61,6 +61,8 @@ def game(game_id: str) -> BaseResponse:
     if posted:
         solo = _act(panel, solo, wanted, page)
     panel.url = game_url(area, game, solo.origin, page)
+    if panel.record.options == solo.origin:  # What a later game carries was not typed by anyone.
+        panel.warnings = solo.origin.warnings.values()
 
     panel.extra.update(solo=solo, page=page, sequels=_sequels(solo, page), left="")
     if saved and not posted and saved.origin != solo.origin and saved.carries_on:
