@@ -11,6 +11,7 @@ from bench.players import Browser, Player
 from bench.report import line
 from tests.server import serving
 from webgame.rules.registry import GAMES
+from webgame.web.query import query_of
 
 ROUNDS, SECONDS = 15, 0.4
 
@@ -59,19 +60,34 @@ async def speeds(port):
     return met
 
 
+async def size_of_first_visit(port, url):
+    """Counts every file that the page names, though a browser fetches some only when asked."""
+    player = Player(port, 0)
+    await player.visit(url)
+    total = player.size
+    for file in set(re.findall('"(/static/[^"]+)"', player.page)):
+        await player.ask(file)
+        total += player.size
+    return total
+
+
+async def size_of_largest_move(port, url):
+    player, largest = Player(port, 0), 0
+    await player.visit(url)
+    for _ in range(100):
+        await player.move()
+        largest = max(largest, player.size)
+    return largest
+
+
 async def sizes(port):
-    print("Bytes sent, headers included: a first visit, and the largest of 500 moves")
+    print("Bytes sent, headers included: the largest first visit and move, of every preset")
     met = []
     for game in GAMES.values():
-        player = Player(port, 0)
-        await player.visit(f"/play/{game.id}")
-        visit, move = player.size, 0
-        for url in set(re.findall('"(/static/[^"]+)"', player.page)):
-            await player.ask(url)
-            visit += player.size
-        for _ in range(500):
-            await player.move()
-            move = max(move, player.size)
+        queries = [query_of(preset.options) for preset in game.presets]
+        urls = [f"/{area}/{game.id}?{query}" for area in ("play", "embed") for query in queries]
+        visit = max([await size_of_first_visit(port, url) for url in urls])
+        move = max([await size_of_largest_move(port, url) for url in urls])
         measured = f"{visit / 1000:.1f} KB, {move / 1000:.1f} KB"
         met.append(line(game.name, measured, "60 KB, 4 KB", visit <= 60_000 and move <= 4000))
     return met

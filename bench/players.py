@@ -46,7 +46,8 @@ class Browser:
             self.cookies[re.search("Path=([^;]*)", cookie)[1]] = cookie.partition(";")[0]
         if self.headers.get("Connection") == "close":
             self.close()
-        return (gzip.decompress(data) if "Content-Encoding" in self.headers else data).decode()
+        data = gzip.decompress(data) if "Content-Encoding" in self.headers else data
+        return data.decode(errors="replace")  # A picture is only measured.
 
     def close(self):
         if self.streams:
@@ -70,7 +71,7 @@ class Player(Browser):
 
     async def move(self):
         page = self.page[self.page.index("data-game=") :]
-        form = {"stamp": re.search('name="stamp" value="([^"]+)', page)[1]}
+        form = dict(re.findall('name="(stamp|session)" value="([^"]+)', page))
         if self.finished:
             form |= {"do": "again", "sequel": re.findall('name="sequel" value="([^"]+)', page)[-1]}
         else:

@@ -34,6 +34,7 @@ def stamp(page):
 def small_targets(page):
     return page.evaluate(
         """[...document.querySelectorAll(".panel :is(button, a, input:not([type=hidden]))")]
+            .filter(control => control.checkVisibility())
             .filter(control => Math.min(control.offsetWidth, control.offsetHeight) < 44)
             .map(control => control.outerHTML)"""
     )
@@ -152,7 +153,7 @@ def test_reload_back_and_a_second_tab_leave_the_game_where_it_was(site, page):
     tap(other, other.locator("button.cell").last)
     assert stamp(other) == moved
     expect(other.locator(".notice")).to_contain_text("already moved on")
-    page.get_by_role("link", name="Rules").click()
+    page.get_by_role("link", name="Rules", exact=True).click()
     page.go_back()
     assert stamp(page) == moved
     page.reload()

@@ -1,5 +1,6 @@
 """Taps as a hand makes them: quick, doubled, on a scrolled page and over a poor link."""
 
+import re
 import time
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 
 from e2e.browser import DESKTOP, LANDSCAPE, box_of, middle, take, tap
 from e2e.slow_link import slow_link
+from e2e.test_groups import found
 from e2e.turns import play_by_turns
 
 GAMES = ["23", "lockpick", "combat", "mutantor"]
@@ -133,6 +135,94 @@ def test_a_tap_never_waits_for_dice_that_are_still_in_the_air(site, page, game, 
     expect(page.locator(button)).to_be_disabled()
     posts.let_all_go()
     assert revision(page) == before + (2 if script else 1)  # A strike and its roll count two.
+
+
+@pytest.mark.parametrize(
+    ("game", "script", "unforeseen", "then"),
+    [
+        ("23?target=23", "3641", "Hint", "#tile-a"),
+        ("lockpick?tolerance=50", "52", "Best move?", "#cell-b"),
+        ("lockpick?tolerance=50", "52|a5", "Undo", "#cell-b"),  # The reload took its preview.
+    ],
+)
+def test_no_tap_waits_behind_one_whose_outcome_cannot_be_shown(
+    site, page, game, script, unforeseen, then
+):
+    at(page, f"{site}/play/{game}", script)
+    before, posts = revision(page), HeldPosts(page)
+    page.get_by_role("button", name=unforeseen).click()
+    expect(page.locator(then)).to_be_disabled()
+    page.mouse.click(*middle(page, then))
+    posts.let_all_go()
+    assert revision(page) == before + (unforeseen != "Best move?")
+    expect(page.locator(".prompt")).not_to_contain_text("You have")
+    expect(page.locator("#cell-b .die")).to_have_count(0)
+
+
+def test_hints_queue_and_a_confirmation_outlasts_a_reply(site, page):
+    at(page, f"{site}/play/23?target=23", "3641")
+    posts = HeldPosts(page)
+    for _ in range(2):
+        page.get_by_role("button", name="Hint").click()
+    posts.let_all_go()
+    for selector in ("[aria-label=minus]", ".tiles [aria-pressed=false]", "[value=giveup]"):
+        page.locator(selector).click()
+    posts.let_all_go()
+    page.get_by_role("button", name="Tap again").click()
+    posts.let_all_go()
+    expect(page.locator(".tally")).to_have_text("Won 0 · Lost 1 · Hints 2")
+
+
+def test_a_change_of_aim_shows_the_strike_that_will_be_made(site, page):
+    at(page, f"{site}/play/combat?weapon=RB&opponent=B1 R1 B2 B6", "w0 roll|15")
+    posts = HeldPosts(page)
+    page.get_by_role("button", name="B1", exact=True).click()
+    expect(page.locator(".aimed")).to_have_text(["B1"])
+    page.locator("#strike").click()
+    posts.let_all_go()
+    expect(page.locator(".struck")).to_have_text(["B1 struck"])
+
+
+def test_the_free_roller_offers_its_next_roll_as_soon_as_keep_is_tapped(site, page):
+    at(page, f"{site}/play/mutantor?mode=free&mutations=3", "532")
+    posts = HeldPosts(page)
+    for name in ("Keep", "Roll again"):
+        page.get_by_role("button", name=name).click()
+    posts.let_all_go()
+    expect(page.locator(".console > .unseen")).to_contain_text("Rolled")
+
+
+def test_a_groups_game_takes_quick_taps_though_a_reply_is_lost(site, page, console_errors):
+    with slow_link(site, 0) as link:
+        found(page, link.url)
+        page.locator(".rounds .game-lockpick a").click()
+        tap(page, "roll")
+        link.round_trip_ms = 400
+        link.lose_next_reply()
+        for selector in ("#cell-a", "#cell-b", "#roll"):
+            page.locator(selector).click()
+        settled(page)
+        expect(page.locator(".cells .die")).to_have_count(2)
+        expect(page.locator(".hand button")).to_have_count(2)
+        page.goto("about:blank")
+    assert any("sendError" in error for error in console_errors)
+    console_errors.clear()
+
+
+def test_an_adventures_new_scene_takes_no_tap_for_a_moment(site, page):
+    page.clock.install()
+    page.goto(f"{site}/adventures/final-notice")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 1)
+    page.get_by_role("button", name="Play as").first.press("Enter")
+    choice = page.locator("[name=choice]").first
+    choice.scroll_into_view_if_needed()
+    before = revision(page)
+    page.mouse.click(*middle(page, "[name=choice]"))
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    assert revision(page) == before
+    page.clock.resume()
+    choice.click()
+    expect(page.locator("[name=stamp]").first).not_to_have_value(re.compile(rf"\.{before}$"))
 
 
 def test_taps_that_counted_on_a_refused_move_are_dropped_with_its_reason(site, page):

@@ -50,7 +50,7 @@
     known = new Set(news().map((item) => item.dataset.news));
     fresh.forEach((item) => item.closest("li, section, a")?.classList.add("fresh"));
     const said = [...fresh, ...followGame()];
-    if (said.length) document.getElementById("live").textContent = said.map((item) => item.textContent).join(" ");
+    if (said.length) Site.say(said.map((item) => item.textContent).join(" "));
 
     const pending = document.querySelector("#odds [data-pending]");
     pending?.removeAttribute("data-pending");

@@ -5,7 +5,11 @@ const Site = (() => {
   const on = (name, listener, capture) => document.addEventListener(name, listener, capture);
   const show = (id, text) => (document.getElementById(id).textContent = text);
   const say = (text) => show("live", text.replace(/\s+/g, " ").trim());
-  const alert = (text) => show("alert", text);
+  let saysFailure = false;
+  function alert(text) {
+    saysFailure = false;
+    show("alert", text);
+  }
   const isOurRefusal = (xhr) =>
     [400, 403, 409, 422].includes(xhr.status) && /html/.test(xhr.getResponseHeader("Content-Type"));
 
@@ -69,7 +73,7 @@ const Site = (() => {
     if (isOurRefusal(detail.xhr)) Object.assign(detail, { shouldSwap: true, isError: false });
     const { verb, parameters } = detail.requestConfig;
     tapped = verb === "post" && detail.shouldSwap && parameters.do !== "resume";
-    if (!detail.isError) alert("");
+    if (!detail.isError && (tapped || saysFailure)) alert("");
   });
   on("htmx:afterSwap", ({ target }) => {
     // Out-of-band swaps are reported too, ahead of the main one.
@@ -78,15 +82,28 @@ const Site = (() => {
     const said = [...target.querySelectorAll("[data-say]")].map((part) => part.textContent);
     if (said.length) say(said.join(" "));
     focus(target);
-    // A new scene is read from its start. The page moves only if that is out of view.
-    if (target.matches(".turned")) target.querySelector("[data-game], .news, .backdrop").scrollIntoView({ block: "nearest" });
+    if (target.matches(".turned")) arrive(target);
   });
 
-  const unreachable = () => alert("The server cannot be reached. Your game is safe: check the connection and try again.");
+  // A new scene is read from its start, so the page moves if that is out of view. Its choices can
+  // land anywhere, even under the thumb, so for a moment they take no tap.
+  const ARRIVAL_MS = 500;
+  function arrive(stage) {
+    stage.querySelector("[data-game], .news, .backdrop").scrollIntoView({ block: "nearest" });
+    stage.classList.add("arriving");
+    setTimeout(() => stage.classList.remove("arriving"), ARRIVAL_MS);
+  }
+
+  // What a failed request says is taken down by the next one that works.
+  function failed(text) {
+    alert(text);
+    saysFailure = true;
+  }
+  const unreachable = () => failed("The server cannot be reached. Your game is safe: check the connection and try again.");
   on("htmx:sendError", unreachable);
   on("htmx:timeout", unreachable);
   on("htmx:responseError", ({ detail: { xhr } }) =>
-    /text\/plain/.test(xhr.getResponseHeader("Content-Type")) ? alert(xhr.responseText) : unreachable());
+    /text\/plain/.test(xhr.getResponseHeader("Content-Type")) ? failed(xhr.responseText) : unreachable());
 
   on("click", async ({ target }) => {
     if (target.id === "alert") alert("");

@@ -6,89 +6,94 @@
 "use strict";
 const Taps = (() => {
   const { on } = Site;
-  const RETRY_AFTER_MS = [400, 1600];
+  const TIMEOUT_MS = 8000, RETRY_AFTER_MS = [400, 1600, 4000];
   const LONGEST_PRESS_MS = 1000;
 
-  // By game: (button, panel) => true if the tap only selects, so that the server need not hear it.
+  // By game: (button, panel) => what its preview showed. If it returns none of these, the outcome
+  // cannot be seen before the reply, and so no tap may wait behind this one.
   const previews = {};
+  const SELECTION = "selection"; // The server need not hear of it.
+  const CHANGE = "change"; // The server must hear of it, but Undo has no part in it.
+  const MOVE = "move"; // Undo can take it back.
+  const UNDO = "undo";
 
   let waiting = []; // Taps not yet sent, the oldest first.
   let sending = false;
-  let drawn = null; // The panel as the server sent it, to go back to if a tap fails.
-  let tables = []; // The table before each move since the last roll, for the preview of Undo.
-  let table = null; // The table as it stands, without what is selected on it.
+  let confirmed = null; // The panel as the server sent it, to go back to if a tap fails.
+  let lastView = null; // The table and prompt after the latest move, with nothing newly selected.
+  let viewsBeforeMoves = []; // For the preview of Undo.
 
   const panel = () => document.querySelector("[data-game]");
-  const buttons = () => [...document.querySelectorAll("form[hx-post] button")];
-  const keyOf = (button) => button.id || `${button.name}=${button.value}`;
-  const isLocked = () => document.querySelector("form[hx-post] [aria-disabled]");
-  const rolls = (tap) => /^(.* )?roll$/.test(tap.values.get("move") ?? "");
-  const canBeUndone = (tap) => tap.values.has("move") && !/^(~|hint$)/.test(tap.values.get("move"));
-  // Whether what follows a tap can be seen before its reply. New dice and new scenes cannot.
-  const isForeseeable = (tap) =>
-    !rolls(tap) && (tap.values.has("move") || tap.values.has("use") || ["undo", "advise"].includes(tap.values.get("do")));
+  const viewParts = () => [...panel()?.querySelectorAll(".table, .prompt") ?? []];
+  const buttonsIn = (part) => [...part.querySelectorAll("form[hx-post] button")];
+  const keyOf = (button) => (button.name !== "do" && button.id) || `${button.name}=${button.value}`;
+  const find = (key) => buttonsIn(document).find((button) => keyOf(button) === key && !button.disabled);
 
   function press(button) {
-    if (isLocked() || !button.form.reportValidity() || !confirmed(button)) return;
-    const source = button.closest("[hx-target]");
-    if (drawn?.source !== source) remember(source);
-    const tap = { key: keyOf(button), undone: button.value === "undo" && tables.pop() };
-    const before = table;
+    if (!button.form.reportValidity()) return;
+    noteConfirmed(button);
+    const tap = { key: keyOf(button), viewAfter: button.value === "undo" && viewsBeforeMoves.pop() };
+    const viewBefore = lastView;
     Effects.respond(() => preview(tap, button));
-    if (canBeUndone(tap)) tables.push(before);
-    if (tap.selects) Site.say(source.querySelector(".prompt").textContent);
-    if (source.matches("[data-game]")) Site.focus(source);
+    if (tap.shown === MOVE) viewsBeforeMoves.push(viewBefore);
+    if (!tap.shown) viewsBeforeMoves = [];
+    if (tap.shown) Site.focus(tap.source);
+    if (tap.shown === SELECTION) sayPrompt();
     waiting.push(tap);
     sendNext();
   }
 
-  function remember(source) {
+  function noteConfirmed(button) {
+    const source = button.closest("[hx-target]");
+    if (confirmed?.source === source) return;
     const copy = source.cloneNode(true);
-    copy.classList.remove("rolled", "moved", "turned");
-    drawn = { source, html: copy.outerHTML };
-    table = snapshot();
-  }
-
-  function snapshot() {
-    return [...panel()?.querySelectorAll(".table, .prompt") ?? []].map((part) => part.innerHTML);
+    copy.classList.remove("rolled", "moved", "turned", "arriving");
+    confirmed = { source, html: copy.outerHTML };
+    lastView = viewParts().map((part) => part.innerHTML);
   }
 
   function preview(tap, button) {
     const game = button.closest("[data-game]");
+    const rolls = button.name === "move" && /^(.* )?roll$/.test(button.value);
     tap.source = button.closest("[hx-target]");
     tap.url = button.form.getAttribute("hx-post");
     tap.values = new FormData(button.form);
     if (button.name) tap.values.set(button.name, button.value);
 
-    if (tap.undone) game.querySelectorAll(".table, .prompt").forEach((part, index) => (part.innerHTML = tap.undone[index]));
-    else if (game && button.name === "move") tap.selects = previews[game.dataset.game]?.(button, game);
-    if (tap.selects) return;
+    if (tap.viewAfter) viewParts().forEach((part, index) => (part.innerHTML = tap.viewAfter[index]));
+    tap.shown = tap.viewAfter ? UNDO : button.name === "move" && previews[game.dataset.game]?.(button, game);
+    if (rolls) tap.shown = false;
+    if (tap.shown === SELECTION) return;
 
-    table = snapshot();
+    lastView = viewParts().map((part) => part.innerHTML);
     button.classList.add("pending");
     tap.source.setAttribute("aria-busy", "true");
-    if (!isForeseeable(tap)) lock(tap, game);
-    else if (canBeUndone(tap)) game.querySelector("#undo").disabled = false;
+    if (tap.shown === MOVE) Object.assign(game.querySelector("#undo"), { disabled: false, value: "undo", textContent: "Undo" });
+    if (!tap.shown) lock(tap.source, button);
+    if (rolls && !game.matches(".own-dice")) {
+      game.classList.add("rolling");
+      prompt(game, "Rolling…");
+      Effects.sound("roll");
+    }
   }
 
-  // No tap is taken until the reply: it could only be meant for dice that nobody has seen.
-  function lock(tap, game) {
-    for (const button of tap.source.querySelectorAll("form[hx-post] button")) button.setAttribute("aria-disabled", "true");
-    if (!rolls(tap) || game.matches(".own-dice")) return;
-    game.classList.add("rolling");
-    game.querySelector(".prompt").textContent = "Rolling…";
-    Effects.sound("roll");
+  // Any tap before the reply would be for dice or words that nobody has seen. Only a button that
+  // means the same whatever comes, such as Hint, can be pressed again.
+  function lock(source, pressed) {
+    for (const button of buttonsIn(source)) {
+      if (button !== pressed || !("repeats" in button.dataset)) button.setAttribute("aria-disabled", "true");
+    }
   }
 
   async function sendNext() {
-    const next = waiting.findIndex((tap) => !tap.selects);
+    const next = waiting.findIndex((tap) => tap.shown !== SELECTION);
     if (sending || next < 0) return;
     const tap = waiting.splice(0, next + 1).pop();
     sending = true;
     await send(tap);
     sending = false;
     if (tap.source.isConnected) takeBack();
-    else catchUp(tap);
+    else goOn();
   }
 
   // Sending a form twice is safe, as its stamp is good for one move.
@@ -98,75 +103,57 @@ const Taps = (() => {
         return await htmx.ajax("POST", url, { source, values });
       } catch {
         Site.alert("The connection is slow or broken. Still trying…");
+        values.set("resent", "yes");
         await new Promise((resume) => setTimeout(resume, pause));
       }
     }
     await htmx.ajax("POST", url, { source, values }).catch(Site.unreachable);
   }
+  on("htmx:configRequest", ({ detail }) => detail.verb === "post" && (detail.timeout = TIMEOUT_MS));
 
+  // No panel came, so the previews were of moves that were never made.
   function takeBack() {
     waiting = [];
-    tables = [];
+    viewsBeforeMoves = [];
     Site.holdHeight();
-    htmx.swap(drawn.source, drawn.html, { swapStyle: "outerHTML" });
+    htmx.swap(confirmed.source, confirmed.html, { swapStyle: "outerHTML" });
     if (panel()) Site.focus(panel());
   }
 
-  function catchUp(answered) {
-    const game = panel(), taps = waiting;
+  function goOn() {
+    const game = panel();
     const refused = game?.querySelector(".prompt.notice");
-    const isNew = refused || !isForeseeable(answered) || game?.matches(".rolled, :not([data-status=playing])");
-    waiting = [];
-    if (isNew || answered.values.get("move") === "hint") tables = [];
     Effects.play(refused ? "wrong" : game?.dataset.sound);
     // A refused move leaves its reason on the screen. The taps after it counted on that move.
-    for (const tap of isNew ? [] : taps) {
-      const button = buttons().find((button) => keyOf(button) === tap.key && !button.disabled);
+    if (refused || !game?.matches("[data-status=playing]:not(.rolled)")) {
+      waiting = [];
+      viewsBeforeMoves = [];
+    }
+    for (const tap of waiting.splice(0)) {
+      const button = find(tap.key);
       if (!button) {
         Site.alert("A tap no longer fitted the game, so it was not played.");
         break;
       }
-      const source = button.closest("[hx-target]");
-      if (drawn.source !== source) remember(source);
+      noteConfirmed(button);
       preview(tap, button);
       waiting.push(tap);
     }
-    if (game && waiting.length) Site.focus(game);
+    if (waiting.length) {
+      Site.focus(game);
+      sayPrompt();
+    }
     Effects.resume();
+    Confirm.resume();
     sendNext();
   }
-
-  // A button with `data-confirm` destroys something. Its first tap only says what.
-  let disarm = null;
-  function confirmed(button) {
-    if (!button.dataset.confirm || button.matches(".armed")) {
-      disarm?.();
-      return true;
-    }
-    const prompt = button.closest("[data-game]")?.querySelector(".prompt");
-    const [label, words] = [button.innerHTML, prompt?.innerHTML];
-    const warning = `${button.dataset.confirm} Tap again if you mean it.`;
-    button.classList.add("armed");
-    button.textContent = prompt ? "Tap again" : warning;
-    if (prompt) prompt.textContent = warning;
-    Site.say(warning);
-    disarm = () => {
-      button.classList.remove("armed");
-      button.innerHTML = label;
-      if (prompt) prompt.innerHTML = words;
-      disarm = null;
-    };
-    return false;
-  }
-  on("keydown", ({ key }) => key === "Escape" && disarm?.());
 
   // The click is taken, as a sandbox without allow-forms never raises `submit`.
   on("click", (event) => {
     const button = event.target.closest("form[hx-post] button");
-    if (!button?.matches(".armed")) disarm?.();
     if (!button || event.defaultPrevented) return;
     event.preventDefault();
-    press(button);
+    if (!button.matches("[aria-disabled]")) press(button);
   });
 
   // A swap between press and release would swallow the tap, or hand it to another button.
@@ -189,10 +176,18 @@ const Taps = (() => {
     Object.assign(button, { type: "submit", name: "move", value: value ?? "", disabled: !value });
   }
 
-  // For previews: says what to do next, in words that the template gave.
+  // For previews: makes a button the one that rolls next.
+  function offerRoll(button) {
+    Object.assign(button, { id: "roll", textContent: "Roll again" });
+    offer(button, "roll");
+    Site.pointTo(panel(), button);
+  }
+
+  // For previews: says what to do next. `{}` in the words stands for the value.
   function prompt(game, words, value = "") {
     Object.assign(game.querySelector(".prompt"), { className: "prompt", textContent: words.replace("{}", value) });
   }
+  const sayPrompt = () => Site.say(panel().querySelector(".prompt").textContent);
 
-  return { previews, offer, prompt };
+  return { previews, SELECTION, CHANGE, MOVE, offer, offerRoll, prompt };
 })();

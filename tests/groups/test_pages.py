@@ -256,7 +256,7 @@ def test_every_preset_fills_in_a_challenge(evening, game_id):
     links = evening.gwen.open(f"/send/{game_id}").soup.select("a.pick")
     assert len(links) == len(GAMES[game_id].presets)
     form = View.visit(evening.gwen.client, links[-1]["href"], htmx=False)
-    assert form.soup.select_one("#title")["value"] == links[-1].get_text()
+    assert form.soup.select_one("#title")["value"] == GAMES[game_id].presets[-1].name
     assert form.soup.select(".prospects")
 
 

@@ -36,7 +36,7 @@ def test_the_latest_typed_roll_can_be_corrected(client, area, htmx):
 
 def test_a_correction_drops_the_moves_on_the_old_faces_but_the_same_faces_drop_nothing(client):
     hinted = View.visit(client, "/play/23?roller=own").press("roll", typed="3641").press("hint")
-    assert hinted.press("Correct roll").press("Enter", typed="3 6 4 1").stamp == hinted.stamp
+    assert hinted.press("Correct roll").press("Enter", typed="1 4 6 3").stamp == hinted.stamp
     corrected = hinted.press("Correct roll").press("Enter", typed="2356")
     assert len(corrected.soup.select(".tiles .die")) == 4
 
@@ -139,3 +139,4 @@ def test_my_own_dice_is_remembered_everywhere_but_in_embeds_and_shared_links(cli
     assert story.words(".switch").startswith("My own dice: on")
     flip("/adventures/final-notice")
     assert not is_own("/play/23")
+    assert [is_own(url) for url in ("/play/23?roller=own", "/play/23")] == [True, False]

@@ -25,8 +25,8 @@ class Result:
     """What an embedding page is told. Its keys are public."""
     carry: Mapping[str, Plain] = field(default_factory=dict)
     """What stays with the player, as options for another game."""
-    earned: bool = True
-    """False if the player had no part in the outcome. It then leaves a streak as it is."""
+    affects_streak: bool = True
+    """False if the player had no part in the outcome."""
     good_calls: int = 0
     """How often the player rightly said that a roll could not be won."""
 

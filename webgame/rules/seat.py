@@ -48,6 +48,10 @@ class Seat:
         """What a form sends back to show which position it was drawn from."""
         return f"{self.seed}.{self.revision}"
 
+    def is_one_move_after(self, stamp: str) -> bool:
+        """Whether one tap, and no roll, led here from the position with that stamp."""
+        return stamp == f"{self.seed}.{self.revision - 1}" and not self.record.just_rolled
+
     @property
     def aim(self) -> str:
         return self.draft.partition("@")[0]
@@ -96,7 +100,10 @@ class Seat:
                 "Only a roll that you typed in can be corrected, until the game ends."
             )
         record = rolled.previous.enter_roll(read_roll(typed))
-        return self if record.step == rolled.step else self._next(record)
+        # Hints go with the dice that they were about, so those must really differ.
+        hinted = self.record.hints > rolled.hints
+        same = sorted(record.step) == sorted(rolled.step) if hinted else record.step == rolled.step
+        return self if same else self._next(record)
 
     def moved_to(self, record: Record) -> "Seat":
         """The same player at a new game. Its seed is derived, so asking twice deals alike."""

@@ -23,6 +23,7 @@ from webgame.web import (
     proxy,
     rates,
     replay,
+    roller,
     templating,
 )
 from webgame.web.query import ForgivingRequest
@@ -45,7 +46,7 @@ def build_app(settings: Settings) -> Flask:
     app.session_interface = SignedSessions(settings)
 
     assets.install(app, root / "static")
-    for part in (compression, templating, errors, guards, rates, cookieless, proxy):
+    for part in (compression, templating, errors, guards, rates, cookieless, roller, proxy):
         part.install(app)
     for area in (home, play, coach, replay, embedding, lab, adventures, daily, groups):
         app.register_blueprint(area.blueprint)

@@ -1,12 +1,13 @@
 """Where a cookie cannot hold a game: in a frame, or in a browser that blocks or has spoiled it."""
 
 import re
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.web.current import EMBED_PREFIX, current_request, is_embedded
+from webgame.web.query import with_this_query
 from webgame.web.sessions import current_session
 
 UNREADABLE = "Your saved game could not be read, so this is a fresh start."
@@ -63,5 +64,4 @@ def _divert() -> BaseResponse | None:
 
 
 def _address(path: str) -> str:
-    kept = [pair for pair in request.args.items(multi=True) if pair[0] != _CHECK]
-    return request.script_root + path + (f"?{urlencode(kept, safe=':,')}" if kept else "")
+    return with_this_query(path, without=[_CHECK])

@@ -16,6 +16,8 @@ _UNFRAMED = [
     ("Content-Security-Policy", f"{_POLICY}; frame-ancestors 'none'"),
     ("X-Frame-Options", "DENY"),
 ]
+_NOT_PAGES = ("text/css", "text/javascript", "image/png")
+"""A policy means nothing on these, and would add 3 KB to a first visit."""
 # To a sandboxed frame even its own server is another origin. Embeds use no cookies, so letting
 # any origin call them gives nothing away.
 _COOKIELESS = (EMBED_PREFIX, "/meter/", "/reading/")
@@ -72,7 +74,7 @@ def _add_headers(response: Response) -> Response:
         allowed = " ".join(settings().embedders)
         framing = f"; frame-ancestors 'self' {allowed}" if allowed else ""
         added.append(("Content-Security-Policy", _POLICY + framing))
-    else:
+    elif response.mimetype not in _NOT_PAGES:
         added += _UNFRAMED
     if current_request().path.startswith(_COOKIELESS):
         added += _ANY_ORIGIN

@@ -69,7 +69,8 @@ class Panel:
         """Carries out the posted form, and says whether the seat changed and must be saved.
 
         A form posts a `move`, or something to `do`: one of the panel's actions or the area's.
-        A stale or refused form changes nothing and leaves a notice.
+        A stale or refused form changes nothing and leaves a notice. But a form that was sent again
+        because its reply was lost only gets the panel that it led to.
         """
         form, seat = current_request().form, self.seat
         do = form.get("do", "")
@@ -86,7 +87,8 @@ class Panel:
             if "stamp" not in form:
                 raise IllegalMove("That form was incomplete. Reload the page, and try again.")
             if form["stamp"] != seat.stamp:
-                self.notice = self.notice or STALE
+                if not ("resent" in form and seat.is_one_move_after(form["stamp"])):
+                    self.notice = self.notice or STALE
                 return False
             if "move" in form:
                 self.seat = seat.tap(form["move"], self.house, form.get("typed", ""))

@@ -1,7 +1,7 @@
 """A game's options and a page's own parameters, to and from a query string."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Self
@@ -156,6 +156,13 @@ def query_of(options: Options, page: Page = _PLAIN_PAGE, leave_out: tuple[str, .
     changed = [name for name in names if name in options.brief]
     named = {name: options.plain[name] for name in changed or names[:1]}
     return urlencode({**named, **page.brief}, doseq=True, safe=":,")
+
+
+def with_this_query(path: str, without: Collection[str]) -> str:
+    """A link to a path, with the present request's parameters but for some."""
+    request = current_request()
+    kept = [pair for pair in request.args.items(multi=True) if pair[0] not in without]
+    return request.script_root + path + (f"?{urlencode(kept, safe=':,')}" if kept else "")
 
 
 def game_url(area: str, game: Game, options: Options, page: Page = _PLAIN_PAGE) -> str:

@@ -1,43 +1,47 @@
-"""Remembers "My own dice" from page to page, in a plain cookie that holds `own` or nothing."""
+"""Remembers the switch "My own dice" from page to page, in a plain cookie."""
 
 from datetime import timedelta
+from urllib.parse import quote
 
-from flask import Response, after_this_request, request
+from flask import Flask, redirect, request
+from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.web.current import is_embedded
-from webgame.web.query import Page
+from webgame.web.current import current_request, is_embedded
+from webgame.web.query import Page, with_this_query
 
 COOKIE = "webgame.roller"
+SWITCH = "remember-roller"
+"""The parameter in the switch's link. It leaves the address, so that Back cannot flip it again."""
+
+
+def install(app: Flask) -> None:
+    app.before_request(_flip_switch)
 
 
 def with_remembered_roller(page: Page) -> Page:
-    """An address that names a roller is obeyed and remembered. Any other gets the last one.
+    """An address that names a roller is obeyed. Any other gets the remembered one.
 
     A form posts to an address that already holds the answer, and an embed uses no cookie.
     """
-    if is_embedded() or request.method != "GET":
+    asked = current_request()
+    if asked.method != "GET" or is_embedded() or asked.args.get("roller"):
         return page
-    remembered = "own" if request.cookies.get(COOKIE) == "own" else "server"
-    if not request.args.get("roller"):
-        return page.but(roller="own") if remembered == "own" else page
-    if page.roller != remembered:
-        after_this_request(_remember if page.roller == "own" else _forget)
-    return page
+    return page.but(roller="own") if asked.cookies.get(COOKIE) == "own" else page
 
 
-def _remember(response: Response) -> Response:
+def _flip_switch() -> BaseResponse | None:
+    if current_request().method != "GET" or SWITCH not in request.args:
+        return None
+    if is_embedded() or not request.url_rule:
+        return None
+    response = redirect(with_this_query(quote(request.path), without=[SWITCH, "roller"]))
     response.set_cookie(
         COOKIE,
-        "own",
+        "own" if request.args[SWITCH] == "own" else "server",
         max_age=timedelta(400),
         path=f"{request.script_root}/",
         secure=request.is_secure,
         httponly=True,
         samesite="Lax",
     )
-    return response
-
-
-def _forget(response: Response) -> Response:
-    response.delete_cookie(COOKIE, path=f"{request.script_root}/")
     return response

@@ -28,7 +28,7 @@ class Tally(NamedTuple):
         result = record.result
         assert result
         won = result.outcome == "won"
-        streak = self.streak if not result.earned else self.streak + 1 if won else 0
+        streak = self.streak if not result.affects_streak else self.streak + 1 if won else 0
         return Tally(
             self.won + won,
             self.lost + (not won),

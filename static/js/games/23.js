@@ -41,7 +41,10 @@ Taps.previews["23"] = (button, panel) => {
 
   if (button.value.startsWith("~")) {
     select(...(button.dataset.sign ? [held, button] : [button, null]));
-    return true;
+    return Taps.SELECTION;
   }
-  if (row.contains(button) && !button.value.startsWith("=")) join(button);
+  if (row.contains(button) && !button.value.startsWith("=")) {
+    join(button);
+    return Taps.MOVE;
+  }
 };

@@ -18,7 +18,7 @@ Taps.previews.lockpick = (button, panel) => {
 
   if (hand.contains(button)) {
     pick(button);
-    return true;
+    return Taps.SELECTION;
   }
   if (!button.matches(".cell")) return;
 
@@ -33,13 +33,11 @@ Taps.previews.lockpick = (button, panel) => {
 
   if (other) {
     other.id = "hand-0";
-    return pick(other);
+    pick(other);
+  } else if (cells().length) {
+    for (const cell of cells()) cell.outerHTML = '<span class="cell"></span>';
+    Taps.prompt(panel, hand.dataset.empty);
+    if (!panel.matches(".own-dice")) Taps.offerRoll(panel.querySelector("#roll"));
   }
-  const roll = panel.querySelector("#roll");
-  if (!cells().length || !roll) return;
-  for (const cell of cells()) cell.outerHTML = '<span class="cell"></span>';
-  if (panel.matches(".own-dice")) return;
-  Taps.offer(roll, "roll");
-  Taps.prompt(panel, hand.dataset.empty);
-  Site.pointTo(panel, roll);
+  return Taps.MOVE;
 };

@@ -2,7 +2,11 @@
 "use strict";
 Taps.previews.mutantor = (button, panel) => {
   const picker = panel.querySelector(".faces");
-  if (!button.value.startsWith("~")) return;
+  if (!button.value.startsWith("~")) {
+    if (!("thenRolls" in button.dataset)) return;
+    Taps.offerRoll(button);
+    return Taps.CHANGE;
+  }
   const dice = [...panel.querySelectorAll(".dice button")], faces = [...picker.children];
   const turning = dice.find((die) => die.matches("[aria-pressed=true]"));
   const opening = dice.includes(button) && button !== turning;
@@ -16,12 +20,12 @@ Taps.previews.mutantor = (button, panel) => {
     picker.dataset.prompt ??= prompt.innerHTML;
     Taps.prompt(panel, picker.dataset.picking, button.dataset.landed);
     Site.pointTo(panel, faces[kept[place] - 1]);
-    return true;
+    return Taps.SELECTION;
   }
   if (button === turning) {
     if (picker.dataset.prompt) prompt.innerHTML = picker.dataset.prompt;
     Site.pointTo(panel, panel.querySelector("#keep"));
-    return Boolean(picker.dataset.prompt);
+    return picker.dataset.prompt ? Taps.SELECTION : Taps.CHANGE;
   }
 
   // What the new face scores is for the server to say.
@@ -32,4 +36,5 @@ Taps.previews.mutantor = (button, panel) => {
   Site.pointTo(panel, keep);
   Effects.animate(turning, { transform: ["rotateY(90deg) scale(1.3)", "none"] }, 260);
   Effects.sound("place");
+  return Taps.CHANGE;
 };

@@ -90,10 +90,10 @@ class Puzzle(State):
             earned = not self.hinted or self.hinted_joins < len(self.joins)
             headline = f"{self.options.target}!" if earned else "Solved by hints"
             detail["answer"] = str(self.answer)
-            return Result("won", headline, detail, earned=earned, good_calls=calls)
+            return Result("won", headline, detail, affects_streak=earned, good_calls=calls)
         if self.defeat:
-            earned = self.defeat != _DICES_FAULT
-            return Result("lost", self.defeat, detail, earned=earned, good_calls=calls)
+            at_fault = self.defeat != _DICES_FAULT
+            return Result("lost", self.defeat, detail, affects_streak=at_fault, good_calls=calls)
         return None
 
     @property

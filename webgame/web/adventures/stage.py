@@ -96,8 +96,8 @@ class Stage:
         page = render_template("adventures/play.html", s=self, page=self.page)
         return Response(page, self.status)
 
-    def url_with(self, page: Page, **spelled_out: str) -> str:
-        parameters: dict[str, Any] = page.brief | spelled_out
+    def url_with(self, page: Page) -> str:
+        parameters: dict[str, Any] = page.brief
         return url_for(".embed" if is_embedded() else ".play", slug=self.slug, **parameters)
 
     @cached_property
