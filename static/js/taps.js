@@ -65,6 +65,7 @@ const Taps = (() => {
     if (rolls) tap.shown = false;
     if (tap.shown === SELECTION) return;
 
+    game?.classList.remove("rolled"); // Or a die that the preview drew anew would tumble again.
     lastView = viewParts().map((part) => part.innerHTML);
     button.classList.add("pending");
     tap.source.setAttribute("aria-busy", "true");
@@ -180,6 +181,7 @@ const Taps = (() => {
   function offerRoll(button) {
     Object.assign(button, { id: "roll", textContent: "Roll again" });
     offer(button, "roll");
+    panel().querySelector("[value=advise]")?.setAttribute("disabled", "");
     Site.pointTo(panel(), button);
   }
 

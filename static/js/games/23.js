@@ -4,6 +4,7 @@ Taps.previews["23"] = (button, panel) => {
   const row = panel.querySelector(".tiles");
   const slot = (tile) => tile.id.at(-1);
   const name = (tile) => tile.getAttribute("aria-label");
+  const side = (tile) => (/[ /−]/.test(name(tile)) ? `(${name(tile)})` : name(tile));
   const held = row.querySelector("[aria-pressed=true]");
 
   function select(tile, sign) {
@@ -18,13 +19,12 @@ Taps.previews["23"] = (button, panel) => {
       Taps.offer(each, usable ? `~${slot(tile)}${each.dataset.sign}` : null);
     }
     if (!others.length) Taps.prompt(panel, "Checking…");
-    else if (sign) Taps.prompt(panel, row.dataset.joining, `${name(tile)} ${sign.textContent}`);
+    else if (sign) Taps.prompt(panel, row.dataset.joining, `${side(tile)} ${sign.textContent}`);
     else Taps.prompt(panel, row.dataset.holding, name(tile));
     Site.pointTo(panel, sign ? others[0] : signs[0]);
   }
 
   function join(tile) {
-    const side = (each) => (/[ /−]/.test(name(each)) ? `(${name(each)})` : name(each));
     const working = `${side(held)} ${panel.querySelector(".signs [aria-pressed=true]").textContent} ${side(tile)}`;
     const from = held.getBoundingClientRect();
     held.outerHTML = '<span class="gap"></span>';

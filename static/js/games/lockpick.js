@@ -34,7 +34,9 @@ Taps.previews.lockpick = (button, panel) => {
   if (other) {
     other.id = "hand-0";
     pick(other);
+    if (cells().length === 1) Taps.prompt(panel, "Trying the lock…");
   } else if (cells().length) {
+    hand.insertAdjacentHTML("beforeend", '<svg class="die blank" aria-hidden="true"></svg>'.repeat(2));
     for (const cell of cells()) cell.outerHTML = '<span class="cell"></span>';
     Taps.prompt(panel, hand.dataset.empty);
     if (!panel.matches(".own-dice")) Taps.offerRoll(panel.querySelector("#roll"));

@@ -32,6 +32,7 @@ Taps.previews.mutantor = (button, panel) => {
   const keep = panel.querySelector("#keep");
   turning.replaceChildren(button.firstElementChild.cloneNode(true));
   keep.textContent = keep.textContent.replace(/\d+/, "…");
+  panel.querySelector(".call").textContent = "…";
   Taps.prompt(panel, "Scoring…");
   Site.pointTo(panel, keep);
   Effects.animate(turning, { transform: ["rotateY(90deg) scale(1.3)", "none"] }, 260);
