@@ -34,30 +34,31 @@ STOPWATCH = """
 """
 
 
-def waits_in_one_game(browser, url, game, round_trip):
-    with slow_link(url, 0) as link, browser.new_context(**PHONE) as context:
-        page = context.new_page()
-        page.add_init_script(STOPWATCH)
-        page.goto(f"{link.url}/play/{game.id}")
-        page.wait_for_selector(".cold", state="detached")
-        link.round_trip_ms = round_trip
+def waits_in_one_game(page, link, game, round_trip):
+    link.round_trip_ms = 0
+    page.context.clear_cookies()
+    page.goto(f"{link.url}/play/{game.id}")
+    page.wait_for_selector(".cold", state="detached")
+    time.sleep(1)  # A player looks before the first tap.
+    link.round_trip_ms = round_trip
 
-        def tap(selector):
-            page.touchscreen.tap(*middle(page, selector))
-            time.sleep(0.25)
+    def tap(selector):
+        page.touchscreen.tap(*middle(page, selector))
+        time.sleep(0.25)
 
-        play_by_turns(page, game.id, tap)
-        return page.evaluate("waits")
+    play_by_turns(page, game.id, tap)
+    return page.evaluate("waits")
 
 
-def main(browser, url):
+def main(page, link):
+    page.add_init_script(STOPWATCH)
     print(f"Milliseconds from a tap to its frame: median, 95th percentile and worst of {TAPS}+")
     met = []
     for game in GAMES.values():
         for round_trip in ROUND_TRIPS:
             waits = []
             while len(waits) < TAPS:
-                waits += waits_in_one_game(browser, url, game, round_trip)
+                waits += waits_in_one_game(page, link, game, round_trip)
             most = quantiles(waits, n=20, method="inclusive")[-1]
             measured = f"{median(waits):.0f}, {most:.0f}, {max(waits):.0f}"
             name = f"{game.name}, round trip {round_trip} ms"
@@ -67,4 +68,6 @@ def main(browser, url):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as data, serving(data) as server, sync_playwright() as playwright:
-        sys.exit(not main(playwright.chromium.launch(**launch_options()), server.url))
+        phone = playwright.chromium.launch(**launch_options()).new_page(**PHONE)
+        with slow_link(server.url, 0) as link:
+            sys.exit(not main(phone, link))

@@ -209,7 +209,9 @@ def test_one_remembered_switch_turns_sound_and_vibration_on_and_off(site, page, 
     for on in (at_first, not at_first):
         expect(switch).to_be_checked(checked=on)
         tap(page, "roll")
-        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 50)))")
+        page.evaluate(
+            "new Promise(done => setTimeout(done, 100))"
+        )  # After the first sound's timer.
         assert page.evaluate("[notes > 0, buzzes > 0]") == [on, on]
         click(switch)
         page.reload()

@@ -214,6 +214,7 @@ def test_an_adventures_new_scene_takes_no_tap_for_a_moment(site, page):
     page.goto(f"{site}/adventures/final-notice")
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 1)
     page.get_by_role("button", name="Play as").first.press("Enter")
+    page.clock.run_for(100)
     choice = page.locator("[name=choice]").first
     choice.scroll_into_view_if_needed()
     before = revision(page)

@@ -63,7 +63,7 @@ const Effects = (() => {
     heard = null;
     // Opening the audio device can take longer than a frame, so the picture goes first.
     if (audio) names.forEach(play);
-    else requestAnimationFrame(() => setTimeout(() => names.forEach(play)));
+    else setTimeout(() => names.forEach(play), 60);
   }
 
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -168,8 +168,13 @@ const Taps = (() => {
   });
   on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     if (requestConfig.verb !== "post") return;
+    // And a very quick reply would hold up the frame that shows the tap. A hidden tab has none.
+    const painted = new Promise((done) => {
+      requestAnimationFrame(() => setTimeout(done));
+      setTimeout(done, 100);
+    });
     const swap = xhr.onload;
-    xhr.onload = () => released.then(swap);
+    xhr.onload = () => painted.then(() => released).then(swap);
   });
 
   // For previews: makes a button offer a move, or with no value disables it.

@@ -1,6 +1,6 @@
 """What the daily's cookie holds, which stays small however many dates are played.
 
-Version 1 is the fields of `Diary`. A day is a date's ordinal.
+Version 1 is the fields of `Diary`, any of which may be absent. A day is a date's ordinal.
 """
 
 from copy import deepcopy
