@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from webgame.rules.combat.ammo import ammo_warning
+from webgame.rules.combat.ammo import ammo_warnings
 from webgame.rules.combat.fight import AMMO, WEAPONS, usual_ammo
 from webgame.rules.combat.notation import Weapon
 from webgame.rules.errors import BadOption
@@ -71,8 +71,7 @@ class Sheet(Options):
 
     @cached_property
     def warnings(self) -> Mapping[str, str]:
-        warning = ammo_warning(self.weapon, self.ammo)
-        return {"ammo": warning} if warning else {}
+        return ammo_warnings(self.weapon, self.ammo)
 
     def options_for(self, game: Game, challenge: Mapping[str, object]) -> Options:
         """A challenge's options, with the sheet supplying what belongs to the character."""

@@ -178,9 +178,9 @@ class Panel:
     @property
     def just_finished(self) -> bool:
         """Whether this request won or lost the game. It is true once for each game."""
-        before = self.before
-        same_game = before is not None and before.seed == self.seat.seed
-        return bool(before and same_game and before.record.status != self.record.status)
+        if not self.before or self.before.seed != self.seat.seed:  # Another seed is another game.
+            return False
+        return self.before.record.status != self.record.status
 
     @property
     def can_hint(self) -> bool:

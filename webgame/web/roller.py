@@ -1,6 +1,5 @@
 """Remembers the switch "My own dice" from page to page, in a plain cookie."""
 
-from datetime import timedelta
 from urllib.parse import quote
 
 from flask import Flask, redirect, request
@@ -8,6 +7,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.web.current import current_request, is_embedded
 from webgame.web.query import Page, with_this_query
+from webgame.web.sessions import COOKIE_SECONDS
 
 COOKIE = "webgame.roller"
 SWITCH = "remember-roller"
@@ -29,6 +29,11 @@ def with_remembered_roller(page: Page) -> Page:
     return page.but(roller="own") if asked.cookies.get(COOKIE) == "own" else page
 
 
+def for_sharing(page: Page) -> Page:
+    """A player's own dice are no part of a link that they share. An embed's are its author's."""
+    return page if is_embedded() else page.but(roller="server")
+
+
 def _flip_switch() -> BaseResponse | None:
     if current_request().method != "GET" or SWITCH not in request.args:
         return None
@@ -38,7 +43,7 @@ def _flip_switch() -> BaseResponse | None:
     response.set_cookie(
         COOKIE,
         "own" if request.args[SWITCH] == "own" else "server",
-        max_age=timedelta(400),
+        max_age=COOKIE_SECONDS,
         path=f"{request.script_root}/",
         secure=request.is_secure,
         httponly=True,

@@ -28,7 +28,9 @@ from webgame.web.current import EMBED_PREFIX, current_request, settings
 
 FIELD = "session"
 MAX_TOKEN = 8000
-_ATTRIBUTES = f"Max-Age={400 * 86400}; HttpOnly; SameSite=Lax"  # No browser allows longer.
+COOKIE_SECONDS = 400 * 86400
+"""How long each of our cookies lasts. No browser allows longer."""
+_ATTRIBUTES = f"Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
 _WORTH_DEFLATING = 600
 
 _depths: dict[str, int] = {}

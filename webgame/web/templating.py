@@ -19,6 +19,7 @@ from webgame.web.figures import opponent_figure, weapon_icon
 from webgame.web.forms import fields_of
 from webgame.web.links import record_url
 from webgame.web.query import game_url, link_host, query_of
+from webgame.web.roller import for_sharing
 from webgame.web.sessions import session_field
 
 
@@ -38,6 +39,7 @@ def install(app: Flask) -> None:
         is_embedded=is_embedded,
         bar=markup.bar,
         die=markup.die,
+        for_sharing=for_sharing,
         opponent_figure=opponent_figure,
         query_of=query_of,
         record_url=record_url,

@@ -21,7 +21,13 @@ _COUNT_FIRST = re.compile(r"(?P<count>\d{1,2})[x×*](?P<kind>.+)")
 _COUNT_LAST = re.compile(r"(?P<kind>.+)[x×*](?P<count>\d{1,2})")
 
 
-def ammo_warning(weapons: Sequence[Weapon], ammo: Sequence[str]) -> str:
+def ammo_warnings(weapons: Sequence[Weapon], ammo: Sequence[str]) -> dict[str, str]:
+    """The `warnings` of any options that hold weapons and ammo."""
+    warning = _warning(weapons, ammo)
+    return {"ammo": warning} if warning else {}
+
+
+def _warning(weapons: Sequence[Weapon], ammo: Sequence[str]) -> str:
     """What looks mistaken about this ammo, or "". Spare ammo beside loaded guns is no mistake."""
     kinds = list(dict.fromkeys(weapon.ammo for weapon in weapons if weapon.ammo))
     empty = [kind for kind in kinds if kind not in ammo]

@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple, Self, TypeVar
 
-from webgame.rules.combat.ammo import MAX_AMMO, ammo_warning
+from webgame.rules.combat.ammo import MAX_AMMO, ammo_warnings
 from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
 from webgame.rules.combat.notation import (
     COLOURS,
@@ -81,8 +81,7 @@ class FightOptions(Options):
 
     @cached_property
     def warnings(self) -> Mapping[str, str]:
-        warning = ammo_warning(self.weapon, self.ammo)
-        return {"ammo": warning} if warning else {}
+        return ammo_warnings(self.weapon, self.ammo)
 
 
 class Mark(NamedTuple):

@@ -24,7 +24,7 @@ from webgame.web.current import is_embedded, is_htmx, oracle, settings
 from webgame.web.embedding.snippet import Snippet
 from webgame.web.panel import Panel
 from webgame.web.query import Page
-from webgame.web.roller import with_remembered_roller
+from webgame.web.roller import for_sharing, with_remembered_roller
 from webgame.web.sessions import current_session
 from webgame.web.solo import first_seed
 
@@ -102,8 +102,7 @@ class Stage:
 
     @cached_property
     def snippet(self) -> Snippet:
-        page = self.page if is_embedded() else self.page.but(roller="server")
-        return Snippet.of_adventure(self.slug, self.adventure.title, page)
+        return Snippet.of_adventure(self.slug, self.adventure.title, for_sharing(self.page))
 
     @property
     def cookieless_url(self) -> str:

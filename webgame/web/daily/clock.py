@@ -47,8 +47,8 @@ class Clock:
         return (self.now.astimezone(UTC) + timedelta(minutes=_EASTMOST)).date()
 
     @property
-    def is_utc(self) -> bool:
-        return self.zone == DEFAULT_ZONE
+    def midnight_in_words(self) -> str:
+        return "00:00 UTC" if self.zone == DEFAULT_ZONE else "your midnight"
 
     def offset(self, zone: str) -> timedelta:
         """How far east of UTC a zone is at this moment."""

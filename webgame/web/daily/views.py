@@ -64,6 +64,5 @@ def _open(date: str | None) -> Day:
 def _not_open(day: Day, status: int) -> Response:
     message = f"The daily for {dates.spelled(day.date)} has not opened"
     if is_htmx() or day.date > day.clock.latest_date_on_earth:
-        midnight = "00:00 UTC" if day.clock.is_utc else "your midnight"
-        return refusal(f"{message}: each does at {midnight}.", status)
+        return refusal(f"{message}: each does at {day.clock.midnight_in_words}.", status)
     return Response(render_template("daily/early.html", day=day, message=message), status)

@@ -12,10 +12,10 @@ from itsdangerous import BadData, base64_decode, base64_encode
 from werkzeug.wrappers import Response
 
 from webgame.groups.model import Group
+from webgame.web.sessions import COOKIE_SECONDS
 
 COOKIE = "webgame.groups"
 MOST = 8
-_LIFETIME = 400 * 24 * 3600
 
 
 def read() -> dict[str, str]:
@@ -49,7 +49,7 @@ def _write(response: Response, names: dict[str, str]) -> None:
     response.set_cookie(
         COOKIE,
         f"1.{data}",
-        max_age=_LIFETIME,
+        max_age=COOKIE_SECONDS,
         path=f"{request.script_root}/groups",
         secure=request.is_secure,
         httponly=True,
