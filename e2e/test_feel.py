@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, LANDSCAPE, PHONE, click, take, tap
+from e2e.browser import DESKTOP, LANDSCAPE, PHONE, click, middle, take, tap
 from e2e.legibility import NARROWEST, assert_legible
 from webgame.rules.registry import GAMES
 from webgame.web.query import query_of
@@ -163,6 +163,12 @@ def test_the_keys_shown_on_the_buttons_play(site, new_page, script, keys, select
     assert page.locator("#undo").evaluate(shown).startswith('"U"')
     page.keyboard.type(keys)
     expect(page.locator(selector)).to_contain_text(shows)
+
+
+def test_the_name_of_a_weapon_without_tags_is_level_with_its_icon(site, page):
+    page.goto(f"{site}/play/combat?weapon=Sword:RB")
+    name, icon = (middle(page, f".weapon {part}")[1] for part in ("b", "img"))
+    assert name == pytest.approx(icon, abs=1)
 
 
 def test_the_desktop_table_uses_the_room(site, new_page):
