@@ -18,9 +18,9 @@ from bench.report import line
 from tests.groups.browsing import Device
 from tests.groups.party import Clock, Party
 from tests.site import make_app
-from webgame.groups import caps, daily, links
-from webgame.groups.model import Line, Stage
-from webgame.rules.registry import GAMES
+from webgame.groups import daily, limits, links
+from webgame.groups.model import AttemptStage, LogLine
+from webgame.rules.games import GAMES
 
 MEMBERS = 12
 YEARS = (1, 10)
@@ -32,14 +32,14 @@ SUNDAY = "2026-03-08T21:00Z"
 
 def aged_group(app, years):
     """The device of a member whose group has played for so long."""
-    hall = app.extensions["hall"]
-    hall.clock = Clock(SUNDAY)
-    party = Party(hall)
+    groups = app.extensions["groups"]
+    groups.clock = Clock(SUNDAY)
+    party = Party(groups)
     for number in range(MEMBERS - 3):
         party.join(f"Player {number}")
     played = [party.ann.finish(party.ann.round(game_id)).attempt for game_id in GAMES]
 
-    with hall.writing(party.gwen.badge) as visit:
+    with groups.writing(party.gwen.credentials) as visit:
         store, days = visit.store, [visit.today - timedelta(n) for n in range(365 * years)]
         for attempt in played:
             store.delete(attempt)
@@ -50,12 +50,14 @@ def aged_group(app, years):
                 for like in played
                 for new in [daily.blank(member, day, like.game_id)]
             ]
-            store.add(*(replace(result, stage=Stage.DONE, lost=50_000) for result in results))
+            store.add(
+                *(replace(result, stage=AttemptStage.DONE, lost=50_000) for result in results)
+            )
             store.add_to_totals(member.id, played=len(results), lost=50_000 * len(results))
-        numbers = range(store.next_number(Line, party.group.id), caps.LOG_LINES)
-        store.add(*(Line(party.group.id, n, visit.me.id, "won.", visit.now) for n in numbers))
+        numbers = range(store.next_number(LogLine, party.group.id), limits.LOG_LINES)
+        store.add(*(LogLine(party.group.id, n, visit.me.id, "won.", visit.now) for n in numbers))
 
-    secret = links.private_link(hall.key, party.bob.member)
+    secret = links.private_link(groups.key, party.bob.member)
     return Device(app.test_client()).enter(f"/groups/{party.group.id}/key/{party.bob.id}/{secret}")
 
 
@@ -81,7 +83,7 @@ def main(urls):
             make_app(Path(folder, str(years)), DATABASE_URL=url)
             for years, url in zip(YEARS, urls, strict=True)
         ]
-        with closing(apps[0].extensions["hall"]), closing(apps[1].extensions["hall"]):
+        with closing(apps[0].extensions["groups"]), closing(apps[1].extensions["groups"]):
             devices = list(map(aged_group, apps, YEARS))
             asked, met = list(map(requests_of, devices)), True
             for name in asked[0]:

@@ -14,7 +14,7 @@ from urllib.parse import urlencode, urlsplit
 from bench.players import Browser, Player
 from bench.report import line
 from tests.server import serving
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 SOLO, GROUPS, MEMBERS = 150, 5, 10
 PAUSE, POLL_PAUSE, SECONDS = 2.0, 1.5, 40

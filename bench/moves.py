@@ -10,7 +10,7 @@ from time import perf_counter
 from bench.players import Browser, Player
 from bench.report import line
 from tests.server import serving
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 from webgame.web.query import query_of
 
 ROUNDS, SECONDS = 15, 0.4

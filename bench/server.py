@@ -4,8 +4,8 @@ from flask import Flask, render_template, session
 from jinja2 import DictLoader
 
 from webgame.cli import serve
-from webgame.web import rates
 from webgame.web.app import build_app
+from webgame.web.middleware import rate_limits
 
 bare = Flask(__name__)
 bare.secret_key = "for the benchmark only"
@@ -33,6 +33,8 @@ def with_yardstick(settings):
 
 
 if __name__ == "__main__":
-    rates.REQUESTS = rates.REQUESTS._replace(burst=10**9)  # Every caller has the one address.
+    rate_limits.REQUESTS = rate_limits.REQUESTS._replace(
+        burst=10**9
+    )  # Every caller has the one address.
     serve.build_app = with_yardstick
     serve.serve()

@@ -17,11 +17,11 @@ from bench.report import line
 from webgame import odds
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.errors import TooHeavy
-from webgame.odds.registry import analysis_of, build_solver, has_solver
+from webgame.odds.games import analysis_of, build_solver, has_solver
+from webgame.odds.pool import SolverPool
 from webgame.odds.tuning import tune
-from webgame.odds.worker import Oracle
+from webgame.rules.games import GAMES
 from webgame.rules.record import Record
-from webgame.rules.registry import GAMES
 
 RUNS = 5
 FIGHT = {"weapon": "RBBB", "opponent": "B1 B2 B3 B4 R6", "hp": 6, "strikes": "choose"}
@@ -69,9 +69,9 @@ def cold(job, runs=1):
     """The median seconds and the most memory. Importing the job's module is not timed."""
     results = []
     for _ in range(runs):
-        oracle = Oracle()
-        results.append(oracle.run(_importable().timed, job))
-        oracle.close()
+        solvers = SolverPool()
+        results.append(solvers.run(_importable().timed, job))
+        solvers.close()
     return statistics.median(seconds for seconds, _ in results), max(mb for _, mb in results)
 
 
@@ -113,11 +113,11 @@ def questions(game, options, **inputs):
     yield "figures", partial(analysis.figures, options)
     if has_solver(game, options):
         yield "solver", partial(analysis.solver, options)
-    yield "tuning", partial(tune, analysis.dial, analysis.figures, options, Fraction(7, 10))
+    yield "tuning", partial(tune, analysis.tunable, analysis.figures, options, Fraction(7, 10))
     for study in analysis.studies:
         read = study.inputs.read({k: v for k, v in inputs.items() if k in study.inputs.declared()})
         try:
-            study.admit(options, read)
+            study.check_size(options, read)
         except TooHeavy:
             continue
         yield study.id, partial(study.answer, options, read)
@@ -125,7 +125,7 @@ def questions(game, options, **inputs):
 
 def heaviest():
     print("The slowest question about each of the heaviest settings")
-    lasting = Oracle()
+    lasting = SolverPool()
     for name, (game_id, given) in HEAVIEST.items():
         game = GAMES[game_id]
         options = game.options.read(given)

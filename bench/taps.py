@@ -12,7 +12,7 @@ from e2e.browser import launch_options, middle
 from e2e.slow_link import slow_link
 from e2e.turns import play_by_turns
 from tests.server import serving
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 ROUND_TRIPS, TAPS, TARGET_MS = (0, 400, 800), 40, 50
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}

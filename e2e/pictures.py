@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from e2e.browser import launch_options, take
 from tests.server import ROOT, serving
+from webgame.rules.games import GAMES
 
 # Each game's options, and the typed rolls and taps that lead to a telling position.
 SCENES = {
@@ -59,7 +60,9 @@ def main():
         page = browser.new_page(viewport={"width": 330, "height": 600}, device_scale_factor=2)
         for game in SCENES:
             page.goto(f"{server.url}/rules/{game}")
-            page.locator(".table").screenshot(path=ROOT / f"static/img/cards/{game}.png")
+            page.locator(".table").screenshot(
+                path=ROOT / f"static/games/{GAMES[game].folder}/card.png"
+            )
 
 
 if __name__ == "__main__":

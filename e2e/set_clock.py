@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from webgame.cli import main
-from webgame.web.daily import dates
+from webgame.daily import dates
 
 if __name__ == "__main__":
     file = Path(sys.argv[sys.argv.index("--data-dir") + 1], "now")

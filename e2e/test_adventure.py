@@ -7,13 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.browser import DESKTOP, assert_accessible, click, click_and_confirm, play_out, tap
-from tests.adventure.stories import CELLAR, FINAL_NOTICE
+from tests.adventures.stories import CELLAR, FINAL_NOTICE
 from tests.server import serving
 from webgame import odds
-from webgame.adventure.bots import GoodPlayer
-from webgame.adventure.narrator import Narrator
-from webgame.adventure.saves import Save
-from webgame.odds.registry import build_solver, has_solver
+from webgame.adventures.bots import GoodPlayer
+from webgame.adventures.engine import Engine
+from webgame.adventures.saves import Save
+from webgame.odds.games import build_solver, has_solver
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def current_run(page):
     return Save.read(page.request.get(f"{page.url}/save").body()).run
 
 
-class Chooser(Narrator):
+class Chooser(Engine):
     """Lets the good player say which button it would press."""
 
     def choose(self, run, key):
@@ -74,7 +74,7 @@ def step_well(page, player):
         solver, state = build_solver(record.game, record.options), record.state
         values = page.locator("[name=move]:enabled").evaluate_all("all => all.map(b => b.value)")
         moves = {value: value.split()[0] for value in values if value.split()[0] in state.moves}
-        tap(page, max(moves, key=lambda value: solver.worth(state.after_move(moves[value]))))
+        tap(page, max(moves, key=lambda value: solver.value(state.after_move(moves[value]))))
     elif answer := odds.solve(record.state.dice, target=record.options.target):
         tap(page, "=", answer)
     else:

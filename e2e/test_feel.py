@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from e2e.browser import DESKTOP, LANDSCAPE, PHONE, click, middle, take, tap
 from e2e.legibility import NARROWEST, assert_legible
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 from webgame.web.query import query_of
 
 FULL_PACK = urlencode(

@@ -7,9 +7,9 @@ import re
 
 from playwright.sync_api import expect
 
+from webgame.rules.games import GAMES
 from webgame.rules.record import Record
-from webgame.rules.registry import GAMES
-from webgame.web.links import record_from
+from webgame.web.urls import record_from
 
 SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.site import make_app
-from webgame.odds.worker import Oracle
+from webgame.odds.pool import SolverPool
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -16,16 +16,16 @@ hypothesis_settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def oracle():
+def solvers():
     """One worker for every test, as starting one takes longer than most tests do."""
-    shared = Oracle()
+    shared = SolverPool()
     yield shared
     shared.close()
 
 
 @pytest.fixture
-def app(tmp_path, oracle):
-    return make_app(tmp_path / "data", oracle)
+def app(tmp_path, solvers):
+    return make_app(tmp_path / "data", solvers)
 
 
 @pytest.fixture

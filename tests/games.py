@@ -4,8 +4,8 @@ from itertools import product
 
 from hypothesis import strategies as st
 
+from webgame.rules.games import find_game
 from webgame.rules.record import Record
-from webgame.rules.registry import find_game
 
 
 def played(game_id, steps="", **options):

@@ -24,14 +24,14 @@ class _Compiled(BytecodeCache):
 _COMPILED = _Compiled()
 
 
-def make_app(data_dir, oracle=None, **settings):
+def make_app(data_dir, solvers=None, **settings):
     """`settings` are environment variables without their prefix, such as PUBLIC_URL."""
     environ = {"DATA_DIR": str(data_dir), "RATE_LIMIT": "off", **settings}
     app = build_app(Settings.load({f"WEBGAME_{name}": value for name, value in environ.items()}))
     app.testing = True
     app.jinja_env.bytecode_cache = _COMPILED
-    if oracle:
-        app.extensions["oracle"] = oracle
+    if solvers:
+        app.extensions["solvers"] = solvers
     return app
 
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from tests.server import ROOT
 from webgame.cli import main
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 from webgame.web.query import LENGTHS, PAGE_PARAMETERS
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}

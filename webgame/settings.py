@@ -9,10 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from platformdirs import user_data_path
-
-from webgame.keys import Keys, kept_keys
 from webgame.rules.errors import InputError, quoted
+from webgame.storage.keys import keys_in_use
+from webgame.storage.location import data_dir, database_url, setting
 
 NAMES = (
     "DATA_DIR",
@@ -55,7 +54,7 @@ class Settings:
     @classmethod
     def load(cls, environ: Mapping[str, str] = os.environ) -> Self:
         """Makes the data folder, and any keys that the environment does not give."""
-        setting = partial(_setting, environ)
+        given = partial(setting, environ)
         keys = keys_in_use(environ, make=True)
         assert keys
         return cls(
@@ -64,45 +63,12 @@ class Settings:
             old_secret_keys=keys.old_secret_keys,
             dice_key=keys.dice_key.encode(),
             database_url=database_url(environ),
-            group_passphrase=setting("GROUP_PASSPHRASE"),
-            public_url=_public_url(setting("PUBLIC_URL")),
-            embedders=tuple(map(_origin, setting("EMBEDDERS").replace(",", " ").split())),
-            proxies=_proxies(setting("PROXIES")),
-            rate_limit=_switch("RATE_LIMIT", setting("RATE_LIMIT") or "on"),
+            group_passphrase=given("GROUP_PASSPHRASE"),
+            public_url=_public_url(given("PUBLIC_URL")),
+            embedders=tuple(map(_origin, given("EMBEDDERS").replace(",", " ").split())),
+            proxies=_proxies(given("PROXIES")),
+            rate_limit=_switch("RATE_LIMIT", given("RATE_LIMIT") or "on"),
         )
-
-
-def data_dir(environ: Mapping[str, str] = os.environ) -> Path:
-    chosen = _setting(environ, "DATA_DIR")
-    return Path(chosen).expanduser().absolute() if chosen else user_data_path("webgame", False)
-
-
-def given_keys(environ: Mapping[str, str]) -> Keys:
-    """Those that the environment sets. The others are empty."""
-    secret, old = _setting(environ, "SECRET_KEY"), _setting(environ, "OLD_SECRET_KEYS")
-    if "," in secret:
-        raise BadSetting(
-            "WEBGAME_SECRET_KEY takes one key, with no comma. "
-            "Earlier keys go in WEBGAME_OLD_SECRET_KEYS."
-        )
-    olds = tuple(filter(None, map(str.strip, old.split(","))))
-    return Keys(secret, _setting(environ, "DICE_KEY"), olds)
-
-
-def keys_in_use(environ: Mapping[str, str], *, make: bool) -> Keys | None:
-    """The environment's, and for the rest the data folder's. None if they are yet to be made."""
-    given = given_keys(environ)
-    if given.secret_key and given.dice_key:
-        return given
-    if not (kept := kept_keys(data_dir(environ), make=make)):
-        return None
-    # A signing key in the environment retires all of the file's, so that a leak can be ended.
-    old = given.old_secret_keys + (() if given.secret_key else kept.old_secret_keys)
-    return Keys(given.secret_key or kept.secret_key, given.dice_key or kept.dice_key, old)
-
-
-def database_url(environ: Mapping[str, str]) -> str:
-    return _setting(environ, "DATABASE_URL")
 
 
 def doubts(environ: Mapping[str, str]) -> Iterator[str]:
@@ -113,12 +79,8 @@ def doubts(environ: Mapping[str, str]) -> Iterator[str]:
             near = get_close_matches(name, known, n=1, cutoff=0.8)
             yield f"{name} is not a setting." + (f" Did you mean {near[0]}?" if near else "")
     for name in ("SECRET_KEY", "DICE_KEY"):
-        if 0 < len(_setting(environ, name)) < _SHORT_KEY:
+        if 0 < len(setting(environ, name)) < _SHORT_KEY:
             yield f"{_PREFIX}{name} could be guessed: use {_SHORT_KEY} random characters or more."
-
-
-def _setting(environ: Mapping[str, str], name: str) -> str:
-    return environ.get(_PREFIX + name, "").strip()
 
 
 def _public_url(text: str) -> str:

@@ -1,6 +1,6 @@
 // Sends a player's taps to the server one at a time, in order, and shows each at once.
 //
-// A game's script in games/ draws a *preview* of a tap: how the table will look, as far as that
+// A game's script.js draws a *preview* of a tap: how the table will look, as far as that
 // takes no rule. After each reply, the taps that still wait are previewed again on the new panel,
 // and the next is sent with the value that its button has there. So the server alone judges.
 "use strict";

@@ -4,7 +4,7 @@ import pytest
 
 from tests.daily.playing import PINNED
 from tests.site import make_app
-from webgame.web.daily import dates
+from webgame.daily import dates
 
 
 class Clock:
@@ -22,5 +22,5 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
-def app(tmp_path, oracle):
-    return make_app(tmp_path, oracle, PUBLIC_URL="https://example.org", **PINNED["keys"])
+def app(tmp_path, solvers):
+    return make_app(tmp_path, solvers, PUBLIC_URL="https://example.org", **PINNED["keys"])

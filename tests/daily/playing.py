@@ -5,7 +5,7 @@ from datetime import date
 
 from tests.server import ROOT
 from tests.site import View
-from webgame.web.links import record_from
+from webgame.web.urls import record_from
 
 TODAY = date(2026, 3, 2)
 PINNED = json.loads((ROOT / "tests/fixtures/daily-1.json").read_text("utf-8"))

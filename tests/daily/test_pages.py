@@ -6,11 +6,11 @@ import pytest
 from tests.daily.playing import PINNED, TODAY, cookie, finish, open_round, record_of, shared, streak
 from tests.fifth.rules import GAME as FIFTH
 from tests.site import View, make_app
+from webgame.daily import dates
+from webgame.daily.history import DAYS_WITH_SCORES, DailyHistory, SavedRound
 from webgame.odds.coach import best_move
-from webgame.odds.registry import build_solver
-from webgame.rules.registry import GAMES
-from webgame.web.daily import dates
-from webgame.web.daily.diary import DAYS_WITH_SCORES, Diary, Entry
+from webgame.odds.games import build_solver
+from webgame.rules.games import GAMES
 
 
 def test_the_daily_offers_one_round_of_each_game_and_a_visit_sets_no_cookie(client):
@@ -27,8 +27,8 @@ def test_everyone_gets_the_released_dice_on_every_start_of_the_server(client, ga
     assert record.text.split(" ")[3:] == PINNED["records"][game].split(" ")[3:]
 
 
-def test_dice_differ_by_date_and_by_dice_key(client, tmp_path, oracle):
-    other = make_app(tmp_path, oracle, DICE_KEY="another").test_client()
+def test_dice_differ_by_date_and_by_dice_key(client, tmp_path, solvers):
+    other = make_app(tmp_path, solvers, DICE_KEY="another").test_client()
     played = [finish(client), finish(client, day=TODAY - timedelta(7)), finish(other)]
     assert len({record_of(view).state.dice for view in played}) == 3
 
@@ -170,11 +170,11 @@ def test_past_dates_never_discard_today_and_finished_ones_go_first(client):
 
 
 def test_a_date_played_again_keeps_its_first_score():
-    diary = Diary()
+    history = DailyHistory()
     for status in ("lost", "won"):
         for day in range(1, 10):
-            diary.write(day, "23", Entry("", 1, "", status, False), today=99)
-    assert {diary.score(day) for day in range(1, 6)} == {(0, 1)}
+            history.write(day, "23", SavedRound("", 1, "", status, False), today=99)
+    assert {history.score(day) for day in range(1, 6)} == {(0, 1)}
 
 
 def test_the_cookie_stays_under_3000_bytes_at_its_fullest(client):

@@ -13,19 +13,18 @@ import pytest
 from tests.server import ROOT
 from webgame import odds
 from webgame.odds.coach import best_move
-from webgame.odds.registry import build_solver, has_solver
-from webgame.rules.registry import GAMES
+from webgame.odds.games import build_solver, has_solver
+from webgame.rules.games import GAMES
 from webgame.rules.schedule import daily_options, daily_task
-from webgame.rules.schedule.tables import TABLES
 
 MONDAY = date(2026, 3, 2).toordinal()
 PINNED = json.loads((ROOT / "tests/fixtures/daily-1.json").read_text("utf-8"))
 
-each_game = pytest.mark.parametrize("game", [GAMES[name] for name in TABLES], ids=TABLES)
+each_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
 def settings_of(game):
-    return [game.options.read(t.options(row)) for t in TABLES[game.id] for row in t.rows]
+    return [game.options.read(t.options(row)) for t in game.daily_tables for row in t.rows]
 
 
 @cache
@@ -47,7 +46,7 @@ def obvious_play_can_slip(game, options):
                 state = state.after_roll(state.deal(random.randrange))
                 continue
             before, state = state, state.after_move(state.moves[0])
-            if solver.worth(before).chance - solver.worth(state).chance > Fraction(1, 100):
+            if solver.value(before).chance - solver.value(state).chance > Fraction(1, 100):
                 return True
     return False
 
@@ -65,7 +64,7 @@ def test_ten_years_of_settings_are_as_they_were_released(game):
 
 @each_game
 def test_a_table_leaves_no_option_to_its_default_and_fills_whole_weeks(game):
-    table = TABLES[game.id][-1]
+    table = game.daily_tables[-1]
     assert {*table.always, *table.columns} == set(game.options.declared())
     assert len(table.rows) % 7 == 0
     assert len(set(table.rows)) == len(table.rows)
@@ -128,15 +127,15 @@ def test_presets_and_other_games_play_no_part(game):
 
 
 def test_a_later_table_leaves_earlier_days_alone(monkeypatch):
-    game, (table,) = GAMES["23"], TABLES["23"]
+    game, (table,) = GAMES["23"], GAMES["23"].daily_tables
     days = range(MONDAY - 30, MONDAY + 7)
     before = [daily_options(day, game).target for day in days]
-    monkeypatch.setitem(TABLES, "23", [table, replace(table, first_day=MONDAY, rows=[(7,)] * 7)])
+    game = replace(game, daily_tables=[table, replace(table, first_day=MONDAY, rows=[(7,)] * 7)])
     upgraded = replace(game)  # Another object, which nothing has been cached for.
     assert [daily_options(day, upgraded).target for day in days] == before[:30] + [7] * 7
 
 
 def test_a_game_with_no_table_plays_its_first_preset():
-    fifth = replace(GAMES["lockpick"], id="fifth", presets=GAMES["lockpick"].presets[2:])
+    fifth = replace(GAMES["lockpick"], daily_tables=(), presets=GAMES["lockpick"].presets[2:])
     assert daily_options(MONDAY, fifth).tolerance == 10
     assert daily_task(MONDAY, fifth) == fifth.pitch

@@ -21,12 +21,12 @@ from tests.daily.playing import (
 )
 from tests.server import ROOT
 from tests.site import View, make_app
-from webgame.rules.registry import GAMES
-from webgame.web.daily import dates
-from webgame.web.daily.diary import DAYS_WITH_SCORES, Diary, Entry
-from webgame.web.daily.transfer import MAX_TOKEN, Transfer
-from webgame.web.sessions import signer_for
-from webgame.web.solo import Tally
+from webgame.daily import dates
+from webgame.daily.history import DAYS_WITH_SCORES, DailyHistory, SavedRound
+from webgame.daily.transfer import MAX_TOKEN, Transfer
+from webgame.play.solo import Tally
+from webgame.rules.games import GAMES
+from webgame.web.middleware.sessions import signer_for
 
 SYDNEY = "Australia/Sydney~660"
 
@@ -222,13 +222,13 @@ def test_a_link_that_would_be_too_long_leaves_out_the_oldest_scores_and_says_so(
 
 
 def test_a_round_too_long_for_a_link_travels_as_a_score(app):
-    diary = Diary()
+    history = DailyHistory()
     for game, steps in (("23", Random(1).randbytes(900).hex()), ("combat", " 1")):
-        diary.write(9, game, Entry(steps, 1, "", "won", True), today=9)
+        history.write(9, game, SavedRound(steps, 1, "", "won", True), today=9)
     with app.test_request_context():
-        arrived = Transfer.read(Transfer().with_diary(diary, 9).token()).diary
+        arrived = Transfer.read(Transfer().with_history(history, 9).token()).history
     assert (list(arrived.entries[9]), arrived.score(9)) == (["combat"], (2, 2))
-    assert list(diary.entries[9]) == ["23", "combat"]
+    assert list(history.entries[9]) == ["23", "combat"]
 
 
 def test_a_link_that_cannot_be_read_says_why_and_changes_nothing(app, client, other, tmp_path):
@@ -262,10 +262,10 @@ def test_a_browser_that_drops_cookies_is_not_told_that_it_worked(app, client):
     assert "did not keep this site's cookie" in blocked.press("Add to this device").text
 
 
-def test_a_link_outlasts_a_change_of_signing_key(client, tmp_path, oracle):
+def test_a_link_outlasts_a_change_of_signing_key(client, tmp_path, solvers):
     finish(client)
     keys = {"SECRET_KEY": "new", "OLD_SECRET_KEYS": PINNED["keys"]["SECRET_KEY"]}
-    other = make_app(tmp_path, oracle, **keys).test_client()
+    other = make_app(tmp_path, solvers, **keys).test_client()
     accept(other, link_of(client))
     assert streak(other) == 1
 

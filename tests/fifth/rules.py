@@ -46,8 +46,10 @@ class Stick(State):
 
 GAME = Game(
     id="stick",
+    folder="stick",
     name="Stick or twist",
     purpose="Push your luck",
+    short_purpose="Push",
     pitch="Keep your die, or roll it once more.",
     credit="Traditional.",
     options=StickOptions,

@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from webgame.odds.solver import Solver, Worth
+from webgame.odds.solver import Solver, Value
 from webgame.rules.dice import FACES
 
 
@@ -8,9 +8,9 @@ class StickSolver(Solver):
     def __init__(self, options):
         """A larger game would build its tables here."""
 
-    def worth(self, state):
+    def value(self, state):
         if state.result:
-            return Worth(Fraction(state.result.outcome == "won"))
+            return Value(Fraction(state.result.outcome == "won"))
         if state.dice_wanted:
-            return Worth(sum(self.worth(state.after_roll((face,))).chance for face in FACES) / 6)
-        return max(self.worth(state.after_move(move)) for move in state.moves)
+            return Value(sum(self.value(state.after_roll((face,))).chance for face in FACES) / 6)
+        return max(self.value(state.after_move(move)) for move in state.moves)

@@ -14,8 +14,8 @@ from tests.server import ROOT
 from tests.site import View
 from webgame import odds
 from webgame.cli import main
-from webgame.odds.registry import ANALYSES, register
-from webgame.rules.registry import GAMES
+from webgame.odds.games import ANALYSES, register
+from webgame.rules.games import GAMES
 
 
 @pytest.fixture(autouse=True)

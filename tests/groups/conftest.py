@@ -4,7 +4,7 @@ from tests.groups.browsing import Evening
 from tests.groups.party import KEY, Clock, Party
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.site import make_app
-from webgame.groups.hall import Hall
+from webgame.groups.transactions import Groups
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -21,23 +21,23 @@ def clock():
 
 
 @pytest.fixture
-def hall(location, clock):
-    hall = Hall(location, KEY, clock)
-    yield hall
-    hall.close()
+def groups(location, clock):
+    groups = Groups(location, KEY, clock)
+    yield groups
+    groups.close()
 
 
 @pytest.fixture
-def party(hall):
-    return Party(hall)
+def party(groups):
+    return Party(groups)
 
 
 @pytest.fixture
-def app(tmp_path, oracle, clock):
-    app = make_app(tmp_path / "data", oracle)
-    app.extensions["hall"].clock = clock
+def app(tmp_path, solvers, clock):
+    app = make_app(tmp_path / "data", solvers)
+    app.extensions["groups"].clock = clock
     yield app
-    app.extensions["hall"].close()
+    app.extensions["groups"].close()
 
 
 @pytest.fixture

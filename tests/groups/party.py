@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from webgame.groups import challenges, daily, links, membership, play, sheets
-from webgame.groups.hall import Badge
+from webgame.groups import attempts, challenges, daily, links, membership, sheets
+from webgame.groups.dashboard import table
 from webgame.groups.model import Member
-from webgame.groups.table import table
+from webgame.groups.transactions import Credentials
 
 KEY = b"a dice key for tests"
 
@@ -28,15 +28,15 @@ def obvious_move(record):
 
 
 class Person:
-    def __init__(self, hall, member):
-        self.hall, self.id, self.badge = hall, member.id, Badge.of(member)
+    def __init__(self, groups, member):
+        self.groups, self.id, self.credentials = groups, member.id, Credentials.of(member)
 
     def reads(self, function, *arguments):
-        with self.hall.reading(self.badge) as visit:
+        with self.groups.reading(self.credentials) as visit:
             return function(visit, *arguments)
 
     def does(self, function, *arguments):
-        with self.hall.writing(self.badge) as visit:
+        with self.groups.writing(self.credentials) as visit:
             return function(visit, *arguments)
 
     @property
@@ -51,33 +51,35 @@ class Person:
         return f"{self.id}-{challenge.id}-{number}"
 
     def look(self, attempt_id):
-        return self.reads(play.look, attempt_id)
+        return self.reads(attempts.look, attempt_id)
 
     def move(self, attempt_id, value=None, typed=""):
-        with self.hall.writing(self.badge) as visit:
-            sitting = play.take(visit, attempt_id)
-            seat, value = sitting.seat, value or obvious_move(sitting.seat.record)
-            moved = seat.undo() if value == "undo" else seat.tap(value, sitting.house, typed)
-            return play.keep(visit, sitting, moved)
+        with self.groups.writing(self.credentials) as visit:
+            loaded = attempts.take(visit, attempt_id)
+            progress, value = loaded.progress, value or obvious_move(loaded.progress.record)
+            moved = (
+                progress.undo() if value == "undo" else progress.tap(value, loaded.policy, typed)
+            )
+            return attempts.keep(visit, loaded, moved)
 
     def finish(self, attempt_id):
-        while not (sitting := self.move(attempt_id)).attempt.over:
+        while not (loaded := self.move(attempt_id)).attempt.over:
             pass
-        return sitting
+        return loaded
 
 
 class Party:
     """Gwen, the game master, with Ann and Bob."""
 
-    def __init__(self, hall, zone="Europe/London"):
-        self.hall = hall
-        self.gwen = Person(hall, membership.found(hall, "Thursday night", zone, "Gwen"))
+    def __init__(self, groups, zone="Europe/London"):
+        self.groups = groups
+        self.gwen = Person(groups, membership.found(groups, "Thursday night", zone, "Gwen"))
         self.group = self.gwen.reads(lambda visit: visit.group)
         self.ann, self.bob = self.join("Ann"), self.join("Bob")
 
     def join(self, nickname):
-        secret = links.invitation(self.hall.key, self.group)
-        return Person(self.hall, membership.join(self.hall, self.group.id, secret, nickname))
+        secret = links.invitation(self.groups.key, self.group)
+        return Person(self.groups, membership.join(self.groups, self.group.id, secret, nickname))
 
     def send(self, game_id="lockpick", to=None, same_dice=False, title="The vault door", **terms):
         whom = to.id if to else challenges.EVERYONE

@@ -1,19 +1,19 @@
 import pytest
 
-from webgame.groups import caps, challenges, membership, roller, sheets
+from webgame.groups import challenges, free_roller, limits, membership, sheets
+from webgame.groups.dashboard import calls, table
 from webgame.groups.errors import Forbidden, Missing, Refused
-from webgame.groups.table import calls, table
+from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption, IllegalMove
 from webgame.rules.game import Result
-from webgame.rules.sheet import Sheet
 
 LONG_LOCK = {"columns": 4}
 """Eight dice, so that two attempts are alike by chance once in 1.7 million."""
 ARMY = "Army: R1 R1 R1 R1 R1 R1 R1 R1 R1 R1"
 
 
-def dice(sitting):
-    return [record.step for record in sitting.seat.record.history() if record.just_rolled]
+def dice(loaded):
+    return [record.step for record in loaded.progress.record.history() if record.just_rolled]
 
 
 def test_a_challenge_goes_to_one_member_or_to_all_the_players(party):
@@ -74,7 +74,7 @@ def test_a_retry_has_new_dice_and_follows_a_finished_attempt(party, monkeypatch)
     second = party.ann.finish(party.ann.attempt_at(challenge, 2))
     assert dice(second) != dice(first)
     assert party.bob.look(second.attempt.id).attempt == second.attempt
-    monkeypatch.setattr(caps, "TRIES", 2)
+    monkeypatch.setattr(limits, "TRIES", 2)
     with pytest.raises(Refused, match="at most 2 tries"):
         party.gwen.does(challenges.grant_retry, challenge.id, party.ann.id)
 
@@ -82,7 +82,7 @@ def test_a_retry_has_new_dice_and_follows_a_finished_attempt(party, monkeypatch)
 def test_a_challenge_takes_skills_from_the_sheet_and_not_from_the_form(party):
     party.set_sheet(party.ann, skill=3, science=1)
     lock = party.ann.attempt_at(party.send(tolerance=10, skill=9))
-    assert party.ann.finish(lock).seat.record.options.margin == 40
+    assert party.ann.finish(lock).progress.record.options.margin == 40
 
     puzzle = party.ann.attempt_at(party.send("23"))
     party.ann.move(puzzle, "roll")
@@ -94,11 +94,11 @@ def test_a_challenge_takes_skills_from_the_sheet_and_not_from_the_form(party):
 def test_wounds_and_spent_gear_go_onto_the_sheet_and_into_the_next_challenge(party):
     party.set_sheet(party.ann, hp=40, max_hp=40, weapon=["Flare: R 1x .12"], ammo=[".12 x2"])
     first, second = (party.ann.attempt_at(party.send("combat", opponent=ARMY)) for _ in "12")
-    damage = party.ann.finish(first).seat.record.result.detail["damage"]
+    damage = party.ann.finish(first).progress.record.result.detail["damage"]
     sheet = party.ann.member.sheet
     assert damage >= 9
     assert (sheet.hp, sheet.weapon, sheet.ammo) == (40 - damage, (), (".12",))
-    assert party.ann.look(second).seat.record.options.hp == 40 - damage
+    assert party.ann.look(second).progress.record.options.hp == 40 - damage
 
 
 def test_a_member_who_is_down_cannot_fight_until_healed(party):
@@ -121,9 +121,9 @@ def test_a_member_plays_one_challenge_at_a_time(party):
 
 def test_a_form_drawn_from_an_older_sheet_is_stale(party):
     fight = party.ann.attempt_at(party.send("combat"))
-    stamp = party.ann.look(fight).seat.stamp
+    stamp = party.ann.look(fight).progress.stamp
     party.set_sheet(party.ann, weapon=["Grenade: RRR 1x A"])
-    assert party.ann.look(fight).seat.stamp != stamp
+    assert party.ann.look(fight).progress.stamp != stamp
 
 
 def test_an_edit_made_during_a_game_survives_its_result(party):
@@ -158,8 +158,8 @@ def test_calling_a_challenge_off_keeps_its_results(party):
 
 
 def test_challenges_have_caps(party, monkeypatch):
-    monkeypatch.setattr(caps, "OPEN_CHALLENGES", 1)
-    monkeypatch.setattr(caps, "CHALLENGES", 2)
+    monkeypatch.setattr(limits, "OPEN_CHALLENGES", 1)
+    monkeypatch.setattr(limits, "CHALLENGES", 2)
     first = party.send(to=party.ann)
     with pytest.raises(Refused, match="open at once"):
         party.send()
@@ -180,25 +180,25 @@ def test_a_challenge_that_cannot_be_played_is_not_sent(party):
 
 
 def test_every_free_roll_is_logged_and_uses_the_sheets_mutations(party):
-    free = roller.blank(party.ann.member).id
-    plain = party.ann.move(free, "roll").seat.record.state.scored[0]
+    free = free_roller.blank(party.ann.member).id
+    plain = party.ann.move(free, "roll").progress.record.state.scored[0]
     assert f"{plain.call} {plain.score}." in party.log()[-1]
     assert party.ann.member.sheet.mutations == plain.after
 
     party.set_sheet(party.ann, mutations="2,3,4,5,6")
-    while not (state := party.ann.move(free, "roll").seat.record.state).moves:
+    while not (state := party.ann.move(free, "roll").progress.record.state).moves:
         pass
     assert state.mutations == (2, 3, 4, 5, 6)
     with pytest.raises(Refused, match="Keep this roll"):
         party.ann.move(free, f"{state.moves[0]} roll")
-    kept = party.ann.move(free, state.moves[0]).seat.record.state.scored[0]
+    kept = party.ann.move(free, state.moves[0]).progress.record.state.scored[0]
     assert kept.landed == state.landed
     assert party.log()[-1].startswith("Ann rolled {}, {} and {}".format(*kept.landed))
 
 
 def test_a_mutation_from_a_free_roll_goes_onto_the_sheet(party, monkeypatch):
-    monkeypatch.setattr("webgame.rules.seat.keyed_source", lambda *_: lambda bound: 3)
-    party.ann.move(roller.blank(party.ann.member).id, "roll")
+    monkeypatch.setattr("webgame.play.progress.keyed_source", lambda *_: lambda bound: 3)
+    party.ann.move(free_roller.blank(party.ann.member).id, "roll")
     assert party.ann.member.sheet.mutations == (4,)
     assert party.log()[-1] == "Ann rolled 4, 4 and 4: MUTANT! 12. The 4 mutates."
 

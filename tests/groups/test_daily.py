@@ -4,23 +4,23 @@ from datetime import date
 import pytest
 
 from tests.groups.party import Party
-from webgame.groups import daily, membership, play, ranking, reviews
+from webgame.groups import attempts, daily, membership, ranking, reviews
+from webgame.groups.dashboard import rivals, table
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.groups.model import WHOLE, Member
-from webgame.groups.table import rivals, table
 from webgame.odds.coach import best_move, review
-from webgame.odds.worker import Oracle
+from webgame.odds.pool import SolverPool
 from webgame.rules.errors import IllegalMove
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 
-def test_members_get_the_same_dice_and_another_group_gets_others(party, hall):
+def test_members_get_the_same_dice_and_another_group_gets_others(party, groups):
     def records(person):
         return [person.finish(person.round(game)).attempt.record for game in GAMES]
 
     anns = records(party.ann)
     assert records(party.bob) == anns
-    assert records(Party(hall).ann) != anns
+    assert records(Party(groups).ann) != anns
 
 
 def test_a_round_is_played_once(party):
@@ -60,7 +60,9 @@ def test_the_store_refuses_a_move_from_an_old_revision(party):
     old = party.ann.move(party.ann.round("lockpick"))
     new = party.ann.move(old.attempt.id)
     with pytest.raises(Refused, match="moved on"):
-        party.ann.does(play.keep, old, old.seat.tap(old.seat.record.state.moves[-1], old.house))
+        party.ann.does(
+            attempts.keep, old, old.progress.tap(old.progress.record.state.moves[-1], old.policy)
+        )
     assert party.ann.look(old.attempt.id) == new
 
 
@@ -100,8 +102,8 @@ def test_a_day_is_open_to_view_after_midnight_unless_you_are_still_playing_it(pa
         ("Pacific/Kiritimati", "2027-01-01", "2026-12-31T10:00Z", 24),
     ],
 )
-def test_the_day_turns_at_the_groups_own_midnight(hall, clock, zone, day, starts, hours):
-    ann, number = Party(hall, zone).ann, date.fromisoformat(day).toordinal()
+def test_the_day_turns_at_the_groups_own_midnight(groups, clock, zone, day, starts, hours):
+    ann, number = Party(groups, zone).ann, date.fromisoformat(day).toordinal()
     clock.set(starts)
     midnight, length = clock.now, hours * 3600
     for seconds, days in [(-1, -1), (0, 0), (3600, 0), (length - 1, 0), (length, 1)]:
@@ -113,10 +115,10 @@ def test_a_round_begun_before_midnight_counts_for_its_own_day(party, clock):
     clock.set("2026-03-08T23:59:59Z")  # A Sunday.
     begun, unbegun = party.ann.round("lockpick"), party.ann.round("23")
     party.ann.move(begun)
-    edition = party.ann.reads(lambda v: v.edition)
+    version = party.ann.reads(lambda v: v.version)
 
     clock.set("2026-03-09T00:00Z")
-    assert party.ann.reads(lambda visit: visit.edition) != edition
+    assert party.ann.reads(lambda visit: visit.version) != version
     with pytest.raises(Missing, match="closes at midnight"):
         party.ann.move(unbegun)
     assert party.ann.reads(daily.rounds)[-1].id == begun
@@ -162,18 +164,18 @@ def test_the_rank_is_by_results_and_then_by_least_lost_to_choices():
     assert places == [("a", 1), ("b", 2), ("d", 3), ("c", 3), ("e", 5), ("f", None)]
 
 
-def test_a_review_follows_once_the_solver_is_warm_and_counts_once(party, hall, oracle):
-    careless = party.bob.finish(party.bob.round("lockpick")).seat.record
-    reviews.settle(hall, party.bob.badge, cold := Oracle())
+def test_a_review_follows_once_the_solver_is_warm_and_counts_once(party, groups, solvers):
+    careless = party.bob.finish(party.bob.round("lockpick")).progress.record
+    reviews.settle(groups, party.bob.credentials, cold := SolverPool())
     cold.close()
     assert party.bob.look(party.bob.round("lockpick")).attempt.lost is None
 
-    solver, attempt = oracle.solver(careless.game, careless.options), party.ann.round("lockpick")
-    while not (state := party.ann.look(attempt).seat.record.state).result:
+    solver, attempt = solvers.solver(careless.game, careless.options), party.ann.round("lockpick")
+    while not (state := party.ann.look(attempt).progress.record.state).result:
         party.ann.move(attempt, best_move(solver, state).move if state.moves else "roll")
     party.bob.finish(party.bob.round("23"))
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda _: reviews.settle(hall, party.ann.badge, oracle), range(3)))
+        list(pool.map(lambda _: reviews.settle(groups, party.ann.credentials, solvers), range(3)))
 
     lost = {"Gwen": 0, "Ann": 0, "Bob": round(-review(solver, careless).choices * WHOLE)}
     view = party.gwen.reads(table)

@@ -9,26 +9,26 @@ import pytest
 from tests.groups.browsing import Device
 from tests.server import ROOT
 from tests.site import View, make_app
-from webgame.groups.location import FILE_NAME
-from webgame.groups.storage import snapshot
-from webgame.groups.storage.database import Database
+from webgame.storage import snapshot
+from webgame.storage.database import Database
+from webgame.storage.location import DATABASE_FILE
 
 FROZEN = ROOT / "tests/fixtures/database-0001"
 FACTS = json.loads(FROZEN.with_suffix(".json").read_bytes())
 
 
 @pytest.fixture(params=["the file", "a snapshot in sqlite", "a snapshot in postgresql"])
-def app(request, tmp_path, oracle, clock):
+def app(request, tmp_path, solvers, clock):
     url = request.getfixturevalue("postgres_url") if "postgresql" in request.param else ""
     if request.param == "the file":
-        shutil.copy(FROZEN.with_suffix(".sqlite3"), tmp_path / FILE_NAME)
+        shutil.copy(FROZEN.with_suffix(".sqlite3"), tmp_path / DATABASE_FILE)
     else:
-        database = Database(url or tmp_path / FILE_NAME)
+        database = Database(url or tmp_path / DATABASE_FILE)
         with closing(database), FROZEN.with_suffix(".jsonl").open("rb") as source:
             snapshot.load(database, source)
-    app = make_app(tmp_path, oracle, DATABASE_URL=url, **FACTS["keys"])
-    with closing(app.extensions["hall"]) as hall:
-        hall.clock = clock
+    app = make_app(tmp_path, solvers, DATABASE_URL=url, **FACTS["keys"])
+    with closing(app.extensions["groups"]) as groups:
+        groups.clock = clock
         yield app
 
 

@@ -5,14 +5,14 @@ from zoneinfo import available_timezones
 import pytest
 
 from tests.groups.party import KEY, Party, Person
-from webgame.groups import caps, links, membership
+from webgame.groups import limits, links, membership
 from webgame.groups.cities import CITIES
+from webgame.groups.dashboard import table
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import Group, Member
 from webgame.groups.names import read_nickname, read_title, read_zone, zone_names
-from webgame.groups.storage import snapshot
-from webgame.groups.table import table
 from webgame.rules.errors import Unreadable
+from webgame.storage import snapshot
 
 
 @pytest.mark.parametrize(
@@ -85,13 +85,13 @@ def test_nobody_can_take_a_nickname_that_looks_like_another(party):
     assert party.log()[-1] == "BOB used to be Bob."
 
 
-def test_a_form_sent_twice_makes_one_group_and_one_member(hall):
+def test_a_form_sent_twice_makes_one_group_and_one_member(groups):
     ticket = links.new_ticket()
-    first, again = (membership.found(hall, "Us", "UTC", "Gwen", ticket) for _ in "12")
+    first, again = (membership.found(groups, "Us", "UTC", "Gwen", ticket) for _ in "12")
     assert first == again
 
-    gwen = Person(hall, first)
-    door = hall, first.group_id, gwen.reads(lambda visit: links.invitation(KEY, visit.group))
+    gwen = Person(groups, first)
+    door = groups, first.group_id, gwen.reads(lambda visit: links.invitation(KEY, visit.group))
     ticket = links.new_ticket()
     ann, again = (membership.join(*door, "Ann", ticket) for _ in "12")
     assert ann == again
@@ -108,23 +108,23 @@ def test_a_replaced_invitation_stops_working_and_members_stay(party):
     assert party.join("Cy").member.nickname == "Cy"
 
 
-def test_a_new_private_link_ends_the_old_one_and_signs_every_device_out(party, hall):
+def test_a_new_private_link_ends_the_old_one_and_signs_every_device_out(party, groups):
     old = links.private_link(KEY, party.ann.member)
-    assert membership.holder_of(hall, party.group.id, party.ann.id, old)[1].nickname == "Ann"
+    assert membership.holder_of(groups, party.group.id, party.ann.id, old)[1].nickname == "Ann"
 
     renewed = party.gwen.does(membership.renew_link, party.ann.id)
 
     with pytest.raises(Missing):
-        membership.holder_of(hall, party.group.id, party.ann.id, old)
+        membership.holder_of(groups, party.group.id, party.ann.id, old)
     with pytest.raises(Outsider):
         party.ann.reads(table)
     new = links.private_link(KEY, renewed)
-    assert membership.holder_of(hall, party.group.id, party.ann.id, new)[1] == renewed
+    assert membership.holder_of(groups, party.group.id, party.ann.id, new)[1] == renewed
     assert party.log()[-1] == "Gwen issued a new private link to Ann."
 
 
-def test_a_secret_opens_only_its_own_door(party, hall):
-    other, anns = Party(hall), links.private_link(KEY, party.ann.member)
+def test_a_secret_opens_only_its_own_door(party, groups):
+    other, anns = Party(groups), links.private_link(KEY, party.ann.member)
     invitation = links.invitation(KEY, party.group)
     for group, member, secret in [
         (party.group, party.gwen, anns),
@@ -132,21 +132,21 @@ def test_a_secret_opens_only_its_own_door(party, hall):
         (party.group, party.gwen, invitation),
     ]:
         with pytest.raises(Missing):
-            membership.holder_of(hall, group.id, member.id, secret)
+            membership.holder_of(groups, group.id, member.id, secret)
     with pytest.raises(Missing):
-        membership.join(hall, other.group.id, invitation, "Cy")
+        membership.join(groups, other.group.id, invitation, "Cy")
 
 
-def test_nothing_in_the_database_opens_a_door(party, hall):
+def test_nothing_in_the_database_opens_a_door(party, groups):
     dumped = io.BytesIO()
-    snapshot.dump(hall.database, dumped)
+    snapshot.dump(groups.database, dumped)
     text = dumped.getvalue().decode()
     assert party.group.nonce in text
     assert KEY.decode() not in text
     assert links.invitation(KEY, party.group) not in text
     assert links.private_link(KEY, party.gwen.member) not in text
     with pytest.raises(Missing):
-        membership.invited_to(hall, party.group.id, links.invitation(b"", party.group))
+        membership.invited_to(groups, party.group.id, links.invitation(b"", party.group))
 
 
 def test_links_are_derived_as_in_version_1():
@@ -155,13 +155,13 @@ def test_links_are_derived_as_in_version_1():
     assert links.private_link(KEY, member) == "4rkhuqmd23zz6hz37c2s7xr7"
 
 
-def test_a_removed_members_rows_are_deleted(party, hall):
+def test_a_removed_members_rows_are_deleted(party, groups):
     party.ann.finish(party.ann.round("23"))
     party.gwen.does(membership.remove, party.ann.id)
     with pytest.raises(Outsider):
         party.ann.reads(table)
     dumped = io.BytesIO()
-    snapshot.dump(hall.database, dumped)
+    snapshot.dump(groups.database, dumped)
     assert party.ann.id.encode() not in dumped.getvalue()
 
 
@@ -172,13 +172,13 @@ def test_a_member_can_leave_but_the_game_master_cannot(party):
     assert [m.nickname for m in party.ann.reads(table).members] == ["Gwen", "Ann"]
 
 
-def test_deleting_a_group_takes_its_name_and_leaves_no_row(party, hall):
+def test_deleting_a_group_takes_its_name_and_leaves_no_row(party, groups):
     party.ann.finish(party.ann.attempt_at(party.send()))
     with pytest.raises(Refused, match="type its name"):
         party.gwen.does(membership.delete_group, "Friday night")
-    assert snapshot.holds_data(hall.database)
+    assert snapshot.holds_data(groups.database)
     party.gwen.does(membership.delete_group, "thursday NIGHT")
-    assert not snapshot.holds_data(hall.database)
+    assert not snapshot.holds_data(groups.database)
 
 
 def successes(function, arguments):
@@ -194,17 +194,17 @@ def successes(function, arguments):
 
 def test_racing_joins_cannot_pass_the_cap_or_share_a_nickname(party, monkeypatch):
     assert successes(party.join, ["Cy"] * 6) == 1
-    monkeypatch.setattr(caps, "MEMBERS", 6)
+    monkeypatch.setattr(limits, "MEMBERS", 6)
     assert successes(party.join, list("DEFGHI")) == 2
 
 
-def test_racing_founders_cannot_pass_the_cap_on_groups(hall, monkeypatch):
-    monkeypatch.setattr(caps, "GROUPS", 2)
-    assert successes(lambda name: membership.found(hall, name, "UTC", "G"), list("ABCDEF")) == 2
+def test_racing_founders_cannot_pass_the_cap_on_groups(groups, monkeypatch):
+    monkeypatch.setattr(limits, "GROUPS", 2)
+    assert successes(lambda name: membership.found(groups, name, "UTC", "G"), list("ABCDEF")) == 2
 
 
 def test_the_log_keeps_its_latest_lines(party, monkeypatch):
-    monkeypatch.setattr(caps, "LOG_LINES", 2)
+    monkeypatch.setattr(limits, "LOG_LINES", 2)
     party.join("Cy")
     assert party.log() == ["Bob joined the table.", "Cy joined the table."]
 

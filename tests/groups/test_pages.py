@@ -17,13 +17,13 @@ from tests.groups.browsing import Device, Evening
 from tests.server import ROOT
 from tests.site import View, make_app
 from webgame import odds
-from webgame.groups import caps
-from webgame.rules.registry import GAMES
+from webgame.groups import limits
+from webgame.rules.games import GAMES
 from webgame.rules.words import NAME_BYTES
-from webgame.web.groups import challenges as challenge_pages
-from webgame.web.groups.sharing import Link
 from webgame.web.panel import STALE
 from webgame.web.templating import percent
+from webgame.web.views.groups import challenges as challenge_pages
+from webgame.web.views.groups.sharing import Link
 
 HTMX = {"HX-Request": "true"}
 
@@ -129,9 +129,9 @@ def test_a_second_tab_cannot_rewind_or_double_a_move(evening):
         assert old.stamp == placed.stamp
 
 
-def test_of_simultaneous_moves_on_several_servers_exactly_one_is_made(tmp_path, location, oracle):
+def test_of_simultaneous_moves_on_several_servers_exactly_one_is_made(tmp_path, location, solvers):
     url = location if isinstance(location, str) else ""
-    apps = [make_app(tmp_path, oracle, DATABASE_URL=url) for _ in range(4)]
+    apps = [make_app(tmp_path, solvers, DATABASE_URL=url) for _ in range(4)]
     evening, start = Evening(apps[0]), Barrier(len(apps))
     devices = [Device(app.test_client()).enter(evening.ann.private_link) for app in apps]
 
@@ -147,14 +147,14 @@ def test_of_simultaneous_moves_on_several_servers_exactly_one_is_made(tmp_path, 
     assert evening.bob.open().words(".log").count("daily round") == 1
     assert "of 1" in evening.bob.open("/standings").words(".stack > .card:last-child")
     for app in apps:
-        app.extensions["hall"].close()
+        app.extensions["groups"].close()
 
 
 def test_a_poll_is_two_small_queries_and_no_body_until_there_is_news(evening, app):
     game = evening.bob.round("lockpick").press("roll")
     view, statements = evening.ann.open(), []
     game.press(game.moves[0])
-    engine = app.extensions["hall"].database.engine
+    engine = app.extensions["groups"].database.engine
     event.listen(engine, "before_cursor_execute", lambda *event: statements.append(event[2]))
     quiet = evening.ann.poll(view)
     assert (quiet.status, quiet.response.data) == (204, b"")
@@ -217,19 +217,19 @@ def test_no_page_gives_away_dice_that_a_member_has_still_to_play(evening):
     assert evening.bob.client.get(compared.soup.select_one("#replay")["href"]).status_code == 200
 
 
-def test_a_round_is_reviewed_by_the_polls_that_follow_it(evening, app, oracle, monkeypatch):
+def test_a_round_is_reviewed_by_the_polls_that_follow_it(evening, app, solvers, monkeypatch):
     with monkeypatch.context() as cold:
-        cold.setattr(oracle, "warm_solver", lambda *_: None)
+        cold.setattr(solvers, "warm_solver", lambda *_: None)
         evening.ann.round("lockpick").play_out()
         view = evening.bob.open()
         assert evening.bob.poll(view).status == 204
     (result,) = json.loads(evening.gwen.open("/export.json").response.text)["results"]
     assert result["lost_to_choices"] is None
 
-    hall = app.extensions["hall"]
-    with hall.database.store("read") as store:
-        record = store.unreviewed(evening.ann.table.split("/")[-1])[0].seat.record
-    oracle.solver(record.game, record.options)
+    groups = app.extensions["groups"]
+    with groups.store("read") as store:
+        record = store.unreviewed(evening.ann.table.split("/")[-1])[0].progress.record
+    solvers.solver(record.game, record.options)
     assert evening.bob.poll(view).status == 200
     (result,) = json.loads(evening.gwen.open("/export.json").response.text)["results"]
     assert result["lost_to_choices"] >= 0
@@ -320,8 +320,8 @@ def test_every_link_stays_under_a_sub_path(app):
         assert not [url for url in urls if not url.startswith("/dice/")]
 
 
-def test_odd_input_never_breaks_a_page(tmp_path, location, oracle):
-    app = make_app(tmp_path, oracle, DATABASE_URL=location if isinstance(location, str) else "")
+def test_odd_input_never_breaks_a_page(tmp_path, location, solvers):
+    app = make_app(tmp_path, solvers, DATABASE_URL=location if isinstance(location, str) else "")
     evening = Evening(app)
     gwen, ann = evening.gwen, evening.ann.id
     gwen.send(**{"send.to": gwen.id})
@@ -345,13 +345,13 @@ def test_odd_input_never_breaks_a_page(tmp_path, location, oracle):
 
     check()
     assert evening.bob.open().status == 200
-    app.extensions["hall"].close()
+    app.extensions["groups"].close()
 
 
-def test_without_a_database_groups_say_so_and_solo_play_goes_on(tmp_path, oracle, caplog):
+def test_without_a_database_groups_say_so_and_solo_play_goes_on(tmp_path, solvers, caplog):
     nowhere = f"postgresql://webgame:hunter2@/webgame?host={tmp_path}"
     for url in (nowhere, "not a url"):
-        client = make_app(tmp_path, oracle, DATABASE_URL=url).test_client()
+        client = make_app(tmp_path, solvers, DATABASE_URL=url).test_client()
         for response in (client.get("/groups"), client.get("/groups/abc/join/def")):
             assert response.status_code == 503
             assert "database is down or full" in response.text
@@ -377,8 +377,8 @@ assert not {{"sqlalchemy", "alembic", "psycopg"}} & set(sys.modules)
 def test_the_docs_state_every_cap():
     table = Path(ROOT, "docs/groups.md").read_text(encoding="utf-8").split("## Caps")[1]
     stated = re.findall(r"^\|.*\| ([\d,]+)", table.split("\n## ")[0], re.MULTILINE)
-    limits = [value for name, value in vars(caps).items() if name.isupper()]
-    assert [int(number.replace(",", "")) for number in stated] == [*limits, NAME_BYTES]
+    values = [value for name, value in vars(limits).items() if name.isupper()]
+    assert [int(number.replace(",", "")) for number in stated] == [*values, NAME_BYTES]
 
 
 def test_a_member_who_is_down_is_not_invited_to_fight_until_healed(evening):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.site import View
-from webgame.groups.storage import snapshot
+from webgame.storage import snapshot
 
 ANYONE = {"GET ", "POST ", "POST /<group_id>/sign-out"}
 WITH_A_SECRET = {
@@ -80,7 +80,7 @@ class Scene:
         return device.client.open(url, method=method, data=data, headers=headers, buffered=True)
 
     def stored(self):
-        snapshot.dump(self.evening.app.extensions["hall"].database, out := io.BytesIO())
+        snapshot.dump(self.evening.app.extensions["groups"].database, out := io.BytesIO())
         return out.getvalue()
 
 

@@ -12,13 +12,14 @@ from sqlalchemy import event, inspect, text
 
 from tests.groups.party import KEY, Party
 from webgame.groups import membership
-from webgame.groups.errors import Outsider, Unavailable
-from webgame.groups.hall import Hall
-from webgame.groups.storage import database as database_module
-from webgame.groups.storage import migrate, schema, snapshot
-from webgame.groups.storage.database import Database
-from webgame.groups.table import table
+from webgame.groups.dashboard import table
+from webgame.groups.errors import Outsider
+from webgame.groups.transactions import Groups
 from webgame.rules.errors import Unreadable
+from webgame.storage import database as database_module
+from webgame.storage import migrate, schema, snapshot
+from webgame.storage.database import Database
+from webgame.storage.errors import Unavailable
 
 NEXT_MIGRATION = """
 from alembic import op
@@ -59,10 +60,10 @@ def run(database, statement):
         return result.scalars().all() if result.returns_rows else None
 
 
-def test_the_migrations_build_the_schema_that_the_code_uses(hall):
+def test_the_migrations_build_the_schema_that_the_code_uses(groups):
     assert migrate.known_revisions()[0] == schema.REVISION
-    hall.database.migrate()
-    with hall.database.transaction("read") as connection:
+    groups.database.migrate()
+    with groups.database.transaction("read") as connection:
         context = MigrationContext.configure(
             connection, opts={"version_table": schema.VERSION_TABLE}
         )
@@ -71,8 +72,8 @@ def test_the_migrations_build_the_schema_that_the_code_uses(hall):
 
 def test_servers_that_start_together_all_find_the_schema_ready(location):
     def start(name):
-        with closing(Hall(location, KEY)) as hall:
-            return membership.found(hall, "Group", "UTC", name).nickname
+        with closing(Groups(location, KEY)) as groups:
+            return membership.found(groups, "Group", "UTC", name).nickname
 
     with ThreadPoolExecutor(5) as pool:
         assert list(pool.map(start, "ABCDE")) == list("ABCDE")
@@ -80,40 +81,40 @@ def test_servers_that_start_together_all_find_the_schema_ready(location):
 
 def test_an_upgrade_keeps_the_data(party, location, release_next):
     release_next()
-    with closing(Hall(location, KEY)) as hall:
-        hall.check()
-        assert run(hall.database, "SELECT motto FROM webgame_groups") == ["Thursday night"]
+    with closing(Groups(location, KEY)) as groups:
+        groups.check()
+        assert run(groups.database, "SELECT motto FROM webgame_groups") == ["Thursday night"]
 
 
-def test_a_migration_that_fails_changes_nothing(party, hall, location, release_next):
-    before = dumped(hall.database)
+def test_a_migration_that_fails_changes_nothing(party, groups, location, release_next):
+    before = dumped(groups.database)
     release_next(then="op.execute('SELECT * FROM nowhere')")
-    with closing(Hall(location, KEY)) as upgraded, pytest.raises(Unavailable, match="nowhere"):
+    with closing(Groups(location, KEY)) as upgraded, pytest.raises(Unavailable, match="nowhere"):
         upgraded.check()
-    assert dumped(hall.database) == before
+    assert dumped(groups.database) == before
 
 
-def test_a_database_from_a_newer_release_is_left_alone(party, hall, location):
-    run(hall.database, "UPDATE webgame_schema SET version_num = '9999'")
-    with closing(Hall(location, KEY)) as older, pytest.raises(Unavailable, match="newer release"):
+def test_a_database_from_a_newer_release_is_left_alone(party, groups, location):
+    run(groups.database, "UPDATE webgame_schema SET version_num = '9999'")
+    with closing(Groups(location, KEY)) as older, pytest.raises(Unavailable, match="newer release"):
         older.check()
 
 
-def test_a_snapshot_moves_between_engines_unchanged(party, hall, tmp_path, postgres):
+def test_a_snapshot_moves_between_engines_unchanged(party, groups, tmp_path, postgres):
     party.join("Zoë 🎲 \\ ' \"")
     party.ann.finish(party.ann.attempt_at(party.send()))
     party.bob.move(party.bob.round("combat"))
-    saved, view = dumped(hall.database), party.bob.reads(table)
+    saved, view = dumped(groups.database), party.bob.reads(table)
     for target in (tmp_path / "copy.sqlite3", postgres.new_database()):
-        with closing(Hall(target, KEY, hall.clock)) as copy:
+        with closing(Groups(target, KEY, groups.clock)) as copy:
             assert snapshot.load(copy.database, io.BytesIO(saved))["members"] == 4
             assert sorted(dumped(copy.database).splitlines()) == sorted(saved.splitlines())
-            with copy.reading(party.bob.badge) as visit:
+            with copy.reading(party.bob.credentials) as visit:
                 assert table(visit) == view
 
 
-def test_a_snapshot_shows_one_moment_while_play_goes_on(party, hall):
-    before = dumped(hall.database)
+def test_a_snapshot_shows_one_moment_while_play_goes_on(party, groups):
+    before = dumped(groups.database)
 
     class Interrupted(io.BytesIO):
         def write(self, line):
@@ -122,37 +123,37 @@ def test_a_snapshot_shows_one_moment_while_play_goes_on(party, hall):
                 cy.finish(cy.round("23"))
             return super().write(line)
 
-    snapshot.dump(hall.database, out := Interrupted())
-    assert out.getvalue() == before != dumped(hall.database)
+    snapshot.dump(groups.database, out := Interrupted())
+    assert out.getvalue() == before != dumped(groups.database)
 
 
-def test_a_snapshot_replaces_data_only_when_asked(party, hall):
-    run(hall.database, "CREATE TABLE someone_elses (id INTEGER)")
-    saved = dumped(hall.database)
+def test_a_snapshot_replaces_data_only_when_asked(party, groups):
+    run(groups.database, "CREATE TABLE someone_elses (id INTEGER)")
+    saved = dumped(groups.database)
     cy = party.join("Cy")
     with pytest.raises(snapshot.NotEmpty):
-        snapshot.load(hall.database, io.BytesIO(saved))
+        snapshot.load(groups.database, io.BytesIO(saved))
     assert cy.member.nickname == "Cy"
 
-    snapshot.load(hall.database, io.BytesIO(saved), replace=True)
+    snapshot.load(groups.database, io.BytesIO(saved), replace=True)
     with pytest.raises(Outsider):
         cy.reads(table)
     assert party.ann.member.nickname == "Ann"
-    assert inspect(hall.database.engine).has_table("someone_elses")
+    assert inspect(groups.database.engine).has_table("someone_elses")
 
 
-def test_an_older_snapshot_is_migrated_as_it_loads(party, hall, release_next):
-    saved = dumped(hall.database)
+def test_an_older_snapshot_is_migrated_as_it_loads(party, groups, release_next):
+    saved = dumped(groups.database)
     release_next()
-    snapshot.load(hall.database, io.BytesIO(saved), replace=True)
-    assert run(hall.database, "SELECT motto FROM webgame_groups") == ["Thursday night"]
+    snapshot.load(groups.database, io.BytesIO(saved), replace=True)
+    assert run(groups.database, "SELECT motto FROM webgame_groups") == ["Thursday night"]
 
 
-def test_a_damaged_snapshot_changes_nothing(party, hall):
-    saved = dumped(hall.database)
+def test_a_damaged_snapshot_changes_nothing(party, groups):
+    saved = dumped(groups.database)
     rows = saved.splitlines(keepends=True)
     party.join("Cy")
-    before = dumped(hall.database)
+    before = dumped(groups.database)
     for damaged, message in [
         (b"", "not a snapshot"),
         (b"\x89PNG\r\n", "line 1"),
@@ -170,8 +171,8 @@ def test_a_damaged_snapshot_changes_nothing(party, hall):
         (saved.replace(b"webgame_lines", b"pg_authid"), "not one of ours"),
     ]:
         with pytest.raises(Unreadable, match=message):
-            snapshot.load(hall.database, io.BytesIO(damaged), replace=True)
-        assert dumped(hall.database) == before
+            snapshot.load(groups.database, io.BytesIO(damaged), replace=True)
+        assert dumped(groups.database) == before
 
 
 def test_sqlite_is_private_and_writes_ahead(tmp_path):
@@ -182,10 +183,10 @@ def test_sqlite_is_private_and_writes_ahead(tmp_path):
 
 
 def test_a_full_database_refuses_the_move_and_loses_nothing(tmp_path):
-    with closing(Hall(tmp_path / "groups.sqlite3", KEY)) as hall:
-        party, limit = Party(hall), [1]
+    with closing(Groups(tmp_path / "groups.sqlite3", KEY)) as groups:
+        party, limit = Party(groups), [1]
 
-        @event.listens_for(hall.database.engine, "checkout")
+        @event.listens_for(groups.database.engine, "checkout")
         def fill_the_disk(connection, *_):
             connection.execute(f"PRAGMA max_page_count = {limit[0]}")
 
@@ -199,9 +200,9 @@ def test_a_full_database_refuses_the_move_and_loses_nothing(tmp_path):
 
 def test_groups_come_back_by_themselves_with_postgresql(postgres, postgres_url, monkeypatch):
     monkeypatch.setattr(database_module, "PAUSE", 0.3)
-    with closing(Hall(postgres_url, KEY)) as hall:
-        ann, tries = Party(hall).ann, []
-        event.listen(hall.database.engine, "do_connect", lambda *_: tries.append(1))
+    with closing(Groups(postgres_url, KEY)) as groups:
+        ann, tries = Party(groups).ann, []
+        event.listen(groups.database.engine, "do_connect", lambda *_: tries.append(1))
         postgres.stop()
         try:
             for _ in range(20):
@@ -224,6 +225,6 @@ def test_a_wrong_url_is_explained_without_repeating_it(url):
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     path = tmp_path / "groups.sqlite3"
     path.write_text("Dear diary, " * 100)
-    with closing(Hall(path, KEY)) as hall, pytest.raises(Unavailable, match="not a database"):
-        hall.check()
+    with closing(Groups(path, KEY)) as groups, pytest.raises(Unavailable, match="not a database"):
+        groups.check()
     assert path.read_text() == "Dear diary, " * 100

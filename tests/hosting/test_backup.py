@@ -15,10 +15,10 @@ from tests.hosting.manual import block
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.server import ROOT
 from tests.site import View, make_app
-from webgame.adventure.shelf import Shelf
-from webgame.backup import archive, names
+from webgame.adventures.library import Library
 from webgame.cli import main
 from webgame.settings import NAMES
+from webgame.storage import archive, file_names
 
 RELEASED = ROOT / "tests/fixtures/backup-1.zip"
 RELEASED_LINK = (ROOT / "tests/fixtures/backup-1-link.txt").read_text().strip()
@@ -28,8 +28,8 @@ STORY = (ROOT / "tests/fixtures/adventure-v1.toml").read_bytes()
 class Site:
     """A data folder with its settings, for the commands and the app alike."""
 
-    def __init__(self, folder, oracle, **settings):
-        self.folder, self.oracle, self.settings = folder, oracle, settings
+    def __init__(self, folder, solvers, **settings):
+        self.folder, self.solvers, self.settings = folder, solvers, settings
 
     def run(self, *arguments, status=0):
         environ = {f"WEBGAME_{name}": self.settings.get(name) for name in NAMES}
@@ -46,14 +46,14 @@ class Site:
         return message
 
     def start(self):
-        return make_app(self.folder, self.oracle, **self.settings)
+        return make_app(self.folder, self.solvers, **self.settings)
 
     def files(self):
         paths = (p for p in self.folder.rglob("*") if p.is_file() and "sqlite3" not in p.name)
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def playable(self):
-        return {e.slug for e in Shelf(self.folder / "adventures").entries() if e.adventure}
+        return {e.slug for e in Library(self.folder / "adventures").entries() if e.adventure}
 
     def add_adventure(self, name="Écluse.toml", content=STORY):
         (self.folder / "adventures").mkdir(parents=True, exist_ok=True)
@@ -61,8 +61,8 @@ class Site:
 
 
 @pytest.fixture
-def site(tmp_path, oracle):
-    return lambda name, **settings: Site(tmp_path / name, oracle, **settings)
+def site(tmp_path, solvers):
+    return lambda name, **settings: Site(tmp_path / name, solvers, **settings)
 
 
 @pytest.fixture
@@ -242,7 +242,7 @@ def test_a_host_on_postgresql_needs_no_folder_unless_it_names_one(
     postgres_url,  # noqa: F811
 ):
     host = site("default", SECRET_KEY="secret", DICE_KEY="dice", DATABASE_URL=postgres_url)
-    monkeypatch.setattr("webgame.settings.user_data_path", lambda *_: host.folder)
+    monkeypatch.setattr("webgame.storage.location.user_data_path", lambda *_: host.folder)
     Evening(host.start())
     assert "typo does not exist" in site("typo", **host.settings).refuses("backup", file)
     said = host.run("backup", file)
@@ -279,11 +279,11 @@ def test_every_file_that_the_server_plays_comes_back_under_its_name(site, file):
 
 @pytest.mark.skipif(os.name != "posix", reason="It needs a name that Windows refuses.")
 def test_a_name_that_this_system_refuses_is_changed_and_reported(site, file, monkeypatch):
-    monkeypatch.setattr(names, "_ON_WINDOWS", True)
+    monkeypatch.setattr(file_names, "_ON_WINDOWS", True)
     odd = ["One: A.toml", "Two: B.toml", "Two_ B.toml", "CON.toml", "a\\..\\..\\b.toml", "C:x.toml"]
     odd += ["木" * 200 + ".toml", "\ud800.toml"]
     stories = {name: STORY + f"# {name!a}".encode() for name in odd}
-    parts = {f"adventures/{names.escape(name)}": story for name, story in stories.items()}
+    parts = {f"adventures/{file_names.escape(name)}": story for name, story in stories.items()}
     new = site("new")
     shipped = new.playable()
     said = new.run("restore", repacked(file, **parts))

@@ -9,7 +9,7 @@ import pytest
 from tests.hosting.manual import TEXT, Host
 from tests.site import View, make_app
 from webgame import settings
-from webgame.web import rates
+from webgame.web.middleware import rate_limits
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_the_table_of_settings_is_complete():
 
 
 def test_the_table_of_rate_limits_is_true():
-    for limit in (rates.REQUESTS, rates.ODDS, rates.NEW_GROUPS):
+    for limit in (rate_limits.REQUESTS, rate_limits.ODDS, rate_limits.NEW_GROUPS):
         assert f"| {limit.burst:,} | {limit.seconds:,} seconds |" in TEXT
 
 
@@ -46,11 +46,11 @@ def test_the_nightly_backup_runs_beside_the_service_and_again_a_week_later(host)
     assert "Restored the keys" in host.shell(f"{host.folder}/webgame restore {saved}")
 
 
-def test_changing_the_signing_key_twice_ends_no_game_and_changes_no_roll(host, oracle):
+def test_changing_the_signing_key_twice_ends_no_game_and_changes_no_roll(host, solvers):
     def restart(**changes):
         printed = host.shell(f"set -a; . {host.folder}/webgame.env; env")
         keys = dict(re.findall(r"^WEBGAME_(\w*KEYS?)=(.*)$", printed, re.MULTILINE))
-        return make_app(host.data, oracle, **keys | changes)
+        return make_app(host.data, solvers, **keys | changes)
 
     def resume(app, token):
         client = app.test_client()

@@ -7,23 +7,23 @@ import pytest
 from werkzeug.exceptions import TooManyRequests
 
 from tests.site import View, make_app
-from webgame.web import rates
-from webgame.web.rates import Allowances, Limit
+from webgame.web.middleware import rate_limits
+from webgame.web.middleware.rate_limits import Limit, TokenBuckets
 
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = SimpleNamespace(now=1000.0)
-    monkeypatch.setattr(rates, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(rate_limits, "monotonic", lambda: clock.now)
     return clock
 
 
 @pytest.fixture
-def tight(tmp_path, oracle, monkeypatch):
+def tight(tmp_path, solvers, monkeypatch):
     """A client of a site that allows five requests in all, and two about odds."""
-    monkeypatch.setattr(rates, "REQUESTS", rates.REQUESTS._replace(burst=5))
-    monkeypatch.setattr(rates, "ODDS", rates.ODDS._replace(burst=2))
-    return lambda **given: make_app(tmp_path, oracle, **{"RATE_LIMIT": ""} | given).test_client()
+    monkeypatch.setattr(rate_limits, "REQUESTS", rate_limits.REQUESTS._replace(burst=5))
+    monkeypatch.setattr(rate_limits, "ODDS", rate_limits.ODDS._replace(burst=2))
+    return lambda **given: make_app(tmp_path, solvers, **{"RATE_LIMIT": ""} | given).test_client()
 
 
 def allowed(allowances, tries, address="a"):
@@ -40,7 +40,7 @@ def statuses(client, count, url="/", **request):
 
 
 def test_twenty_people_at_one_address_can_tap_and_poll_without_a_break(clock):
-    allowances = Allowances(rates.REQUESTS)
+    allowances = TokenBuckets(rate_limits.REQUESTS)
     assert allowed(allowances, 20 * 10) == 200  # All arrive at once.
     for _ in range(200):
         clock.now += 1.5
@@ -48,7 +48,7 @@ def test_twenty_people_at_one_address_can_tap_and_poll_without_a_break(clock):
 
 
 def test_an_allowance_comes_back_evenly_and_refusals_do_not_delay_it(clock):
-    allowances = Allowances(Limit(10, 20, "requests"))
+    allowances = TokenBuckets(Limit(10, 20, "requests"))
     assert allowed(allowances, 500) == 10
     clock.now += 6
     assert allowed(allowances, 500) == 3
@@ -57,14 +57,14 @@ def test_an_allowance_comes_back_evenly_and_refusals_do_not_delay_it(clock):
 
 
 def test_simultaneous_requests_get_no_more_than_the_allowance():
-    allowances = Allowances(Limit(1000, 20, "requests"))
+    allowances = TokenBuckets(Limit(1000, 20, "requests"))
     with ThreadPoolExecutor(8) as pool:
         assert sum(pool.map(allowed, [allowances] * 8, [400] * 8)) == 1000
 
 
 def test_memory_is_bounded_and_an_address_that_keeps_asking_is_not_forgotten(monkeypatch):
-    monkeypatch.setattr(rates, "MAX_ADDRESSES", 100)
-    allowances = Allowances(Limit(1, 20, "requests"))
+    monkeypatch.setattr(rate_limits, "MAX_ADDRESSES", 100)
+    allowances = TokenBuckets(Limit(1, 20, "requests"))
     allowances.spend("eager")
     tracemalloc.start()
     for number in range(5000):
@@ -101,8 +101,8 @@ def test_odds_run_out_before_play_does(tight):
     assert statuses(tight(), 3, "/odds/23") == [200, 200, 429]
 
 
-def test_guesses_at_the_passphrase_run_out_and_leave_the_rest_of_the_site(tmp_path, oracle):
-    client = make_app(tmp_path, oracle, RATE_LIMIT="on", GROUP_PASSPHRASE="right").test_client()
+def test_guesses_at_the_passphrase_run_out_and_leave_the_rest_of_the_site(tmp_path, solvers):
+    client = make_app(tmp_path, solvers, RATE_LIMIT="on", GROUP_PASSPHRASE="right").test_client()
     form = View.visit(client, "/groups", htmx=False)
     fields = {"name": "Ours", "nickname": "Gwen", "zone": "UTC"}
     guesses = [form.press("Create", passphrase="wrong", **fields).status for _ in range(31)]

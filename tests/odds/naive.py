@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
 
-from webgame.rules.mutantor import Trial
+from webgame.rules.mutantor.trial import Trial
 
 
 def _position(state):

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
+from webgame.rules.games import GAMES
 from webgame.rules.record import Record
-from webgame.rules.registry import GAMES
 
 
 def setup(game_id, **given):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.odds.playing import fights, locks, played, setup, trials
 from webgame.odds.coach import best_move, review
-from webgame.odds.registry import build_solver
+from webgame.odds.games import build_solver
 from webgame.odds.solver import percent
 from webgame.rules.errors import IllegalMove
 from webgame.rules.record import Record
@@ -33,10 +33,12 @@ def test_luck_and_choices_add_up_to_the_outcome_less_the_starting_chance(case, s
     assert found.choices * found.measure.sign <= 0
     assert (found.costliest is None) == (found.choices == 0)
     assert (found.costliest is None) == (found.best_decisions == found.decisions)
-    if slip := found.costliest:
-        state = slip.before.state
-        better, worse = (solver.reading(state.after_move(m)) for m in (slip.better, slip.played))
-        assert (better - worse) * found.measure.sign == slip.cost > 0
+    if mistake := found.costliest:
+        state = mistake.before.state
+        better, worse = (
+            solver.reading(state.after_move(m)) for m in (mistake.better, mistake.played)
+        )
+        assert (better - worse) * found.measure.sign == mistake.cost > 0
 
 
 @seeded
@@ -58,9 +60,9 @@ def test_a_review_names_the_costliest_move_and_the_better_one():
         "roll",
         "move",
     ]
-    before, *slip = found.costliest
+    before, *mistake = found.costliest
     # A top row of 21 would have opened with any 2, or with 1 and 6: 13 rolls of the 36.
-    assert (before.step, *slip) == ("b1", "d2", "a2", Fraction(13 - 6, 36))
+    assert (before.step, *mistake) == ("b1", "d2", "a2", Fraction(13 - 6, 36))
     # With 1 and 2 in the units, only a double in the tens opens the lock.
     assert found.points[3].reading == Fraction(1, 6)
     assert found.points[-1].reading == 1

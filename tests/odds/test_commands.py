@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from webgame.cli import main
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 
 def run(*arguments, **runner):

@@ -11,10 +11,10 @@ from click.testing import CliRunner
 from tests.odds.playing import setup
 from webgame import odds
 from webgame.cli import main
-from webgame.odds import worker
+from webgame.odds import pool
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.combat.studies import MAX_CHART_WORK
-from webgame.odds.registry import ANALYSES
+from webgame.odds.games import ANALYSES
 
 PAGE = Path(__file__).parents[2] / "docs/odds.md"
 TEXT = PAGE.read_text("utf-8")
@@ -52,9 +52,9 @@ def test_the_stated_limits_are_the_real_ones():
     for stated in (
         f"at most\n{MAX_WORK:,}",
         f"add up to {MAX_CHART_WORK:,}",
-        "{play} for players and {lab} for the lab".format(**worker.MAX_WAITING),
-        f"up to {worker.MAX_PREPARED} for meters",
-        f"| {worker.DEADLINE:.0f} s,",
-        f"{worker.SOLVER_BYTES >> 20} MB of solvers and {worker.RESULT_BYTES >> 20} MB",
+        "{play} for players and {lab} for the lab".format(**pool.MAX_WAITING),
+        f"up to {pool.MAX_PREPARED} for meters",
+        f"| {pool.DEADLINE:.0f} s,",
+        f"{pool.SOLVER_BYTES >> 20} MB of solvers and {pool.RESULT_BYTES >> 20} MB",
     ):
         assert stated in TEXT

@@ -14,8 +14,8 @@ import pytest
 from tests.odds.naive import values_of
 from tests.odds.playing import setup
 from webgame import odds
-from webgame.odds import registry
-from webgame.odds.combat.battle import admit
+from webgame.odds import games
+from webgame.odds.combat.battle import check_size
 from webgame.odds.errors import TooHeavy
 from webgame.odds.twentythree.census import graded_rolls
 from webgame.rules.twentythree.search import Goal, can_make
@@ -37,7 +37,7 @@ def test_the_figures_match_a_separate_solver(case):
 @pytest.mark.parametrize("case", [case for case in KNOWN if "scores_of_216" in case])
 def test_the_first_rolls_scores_match_a_separate_solver(case):
     game, options = setup("mutantor", **case["options"])
-    chart = registry.analysis_of(game).studies[0].answer(options, None)
+    chart = games.analysis_of(game).studies[0].answer(options, None)
     scores = {row.label: row.values[0] * 216 for row in chart.rows if row.values[0]}
     assert scores == case["scores_of_216"]
 
@@ -108,7 +108,7 @@ def test_numpy_numbers_are_numbers():
 
 def test_any_one_weapon_is_admitted_against_any_opponent():
     for red, tags in product(range(7), ["", "A", "1x", "1x A"]):
-        admit(setup("combat", weapon=f"{'R' * red}{'B' * (6 - red)} {tags}", opponent=TEN)[1])
+        check_size(setup("combat", weapon=f"{'R' * red}{'B' * (6 - red)} {tags}", opponent=TEN)[1])
 
 
 @pytest.mark.parametrize("consumables", range(7))
@@ -116,21 +116,21 @@ def test_any_inventory_is_admitted_against_six_targets(consumables):
     widest = ["RRRBBB", "RRRBBB A", "RRRRRB", "RRRRRB A", "RBBBBB", "RBBBBB A"]
     weapons = ARSENAL[:consumables] + widest[: 6 - consumables]
     game, options = setup("combat", weapon=weapons, opponent="B1 R2 B3 R4 B5 R6")
-    admit(options)
-    for study in registry.analysis_of(game).studies:
-        study.admit(options, study.inputs.read({}))
+    check_size(options)
+    for study in games.analysis_of(game).studies:
+        study.check_size(options, study.inputs.read({}))
 
 
 def test_a_fight_past_the_bound_is_refused_and_has_no_solver():
     with pytest.raises(TooHeavy, match="can still be played"):
         odds.figures("combat", weapon=ARSENAL, opponent=TEN)
-    assert not registry.has_solver(*setup("combat", weapon=ARSENAL, opponent=TEN))
+    assert not games.has_solver(*setup("combat", weapon=ARSENAL, opponent=TEN))
 
 
 def test_23_and_the_free_roller_have_no_solver():
-    assert not registry.has_solver(*setup("23"))
-    assert not registry.has_solver(*setup("mutantor", mode="free"))
-    assert registry.has_solver(*setup("mutantor"))
+    assert not games.has_solver(*setup("23"))
+    assert not games.has_solver(*setup("mutantor", mode="free"))
+    assert games.has_solver(*setup("mutantor"))
 
 
 @pytest.mark.parametrize(
@@ -148,9 +148,9 @@ def test_23_and_the_free_roller_have_no_solver():
     ],
 )
 def test_the_chance_is_of_winning_the_game_as_it_is_dealt(game, given, chance):
-    assert registry.chance(*setup(game, **given)) == chance
+    assert games.chance(*setup(game, **given)) == chance
 
 
 def test_importing_the_odds_does_not_import_flask():
-    check = "import sys, webgame.odds.worker; sys.exit('flask' in sys.modules)"
+    check = "import sys, webgame.odds.pool; sys.exit('flask' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True, cwd=Path(__file__).parents[2])

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from tests.odds import jobs
 from tests.site import View
 from webgame import odds
-from webgame.odds.registry import analysis_of
-from webgame.odds.worker import MAX_WAITING
-from webgame.rules.registry import GAMES
+from webgame.odds.games import analysis_of
+from webgame.odds.pool import MAX_WAITING
+from webgame.rules.games import GAMES
 
 HTMX = {"HX-Request": "true"}
 HEAVY = "combat?opponent=B1R1B2R2B3R3B4R4B5R6" + "&weapon=RR+1x" * 6
@@ -74,10 +74,10 @@ def test_a_fight_too_large_to_solve_is_still_one_click_from_being_played(client)
     assert View.visit(client, play).play_out().outcome in ("won", "lost")
 
 
-def test_a_full_queue_answers_503_at_once(client, oracle, tmp_path):
+def test_a_full_queue_answers_503_at_once(client, solvers, tmp_path):
     gate = tmp_path / "gate"
     with ThreadPoolExecutor(MAX_WAITING["lab"] + 1) as pool:
-        held = [pool.submit(oracle.run, jobs.held, gate) for _ in range(MAX_WAITING["lab"] + 1)]
+        held = [pool.submit(solvers.run, jobs.held, gate) for _ in range(MAX_WAITING["lab"] + 1)]
         try:
             next(as_completed(held, timeout=30))  # The one too many is refused.
             reply = client.get("/api/odds/lockpick?tolerance=1234")

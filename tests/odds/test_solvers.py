@@ -13,8 +13,8 @@ from tests.odds.naive import expectimax, winning
 from tests.odds.playing import fights, locks, played, setup, trials
 from webgame.odds.coach import best_move
 from webgame.odds.combat.figures import damage_chances
+from webgame.odds.games import analysis_of, build_solver
 from webgame.odds.mutantor.solver import chances
-from webgame.odds.registry import analysis_of, build_solver
 
 
 def seeded(examples):
@@ -38,7 +38,7 @@ def shipped(game, options):
 def test_every_position_of_a_lock_matches_the_naive_solver(case):
     solver, naive = shipped(*case), expectimax(winning)
     for state in positions(*case):
-        assert (solver.worth(state).chance,) == naive(state)
+        assert (solver.value(state).chance,) == naive(state)
 
 
 @pytest.mark.parametrize("given", [{"target": 1234}, {"operation": "add"}])
@@ -46,7 +46,7 @@ def test_the_end_of_a_four_column_lock_matches_the_naive_solver(given):
     case = setup("lockpick", columns=4, tolerance=900, **given)
     solver, naive = shipped(*case), expectimax(winning)
     late = [state for state in positions(*case, games=4) if state.cells.count(0) <= 4]
-    assert [(solver.worth(state).chance,) for state in late] == [naive(state) for state in late]
+    assert [(solver.value(state).chance,) for state in late] == [naive(state) for state in late]
     assert any(0 < naive(state)[0] < 1 for state in late)
 
 
@@ -56,7 +56,7 @@ def test_the_end_of_a_four_column_lock_matches_the_naive_solver(given):
 def test_every_position_of_a_trial_matches_the_naive_solver(case):
     solver, naive = shipped(*case), expectimax(winning)
     for state in positions(*case):
-        assert (solver.worth(state).chance,) == naive(state)
+        assert (solver.value(state).chance,) == naive(state)
     game, options = case
     assert (analysis_of(game).figures(options)["success"],) == naive(game.start(options))
 
@@ -81,7 +81,7 @@ def test_every_position_and_figure_of_a_fight_matches_the_naive_solver(case):
     solver = shipped(game, options)
     advised = expectimax(lambda result: (result.outcome == "won", -result.detail["damage"]))
     for state in positions(game, options):
-        assert solver.worth(state) == advised(state)
+        assert solver.value(state) == advised(state)
     start = game.start(options)
     assert analysis_of(game).figures(options) == {
         "success": advised(start)[0],
@@ -110,12 +110,12 @@ def test_the_largest_fight_is_consistent_from_one_roll_to_the_next():
     solver, state = build_solver(game, options), game.start(options).after_move("w0")
     hands = Counter(tuple(sorted((a, b, c))) for a in range(6) for b in range(6) for c in range(6))
     total = sum(
-        m * n * solver.worth(state.after_roll(tuple(face + 1 for face in red + black))).chance
+        m * n * solver.value(state.after_roll(tuple(face + 1 for face in red + black))).chance
         for red, m in hands.items()
         for black, n in hands.items()
     )
-    assert total / 6**6 == solver.worth(state).chance
-    assert sum(damage_chances(options)[:9]) == solver.worth(state).chance
+    assert total / 6**6 == solver.value(state).chance
+    assert sum(damage_chances(options)[:9]) == solver.value(state).chance
 
 
 @pytest.mark.parametrize(

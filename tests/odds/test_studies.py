@@ -10,26 +10,26 @@ import pytest
 from tests.odds.playing import setup
 from webgame import odds
 from webgame.odds.errors import TooHeavy
+from webgame.odds.games import analysis_of
 from webgame.odds.lockpick.simple import simple_chances
 from webgame.odds.lockpick.solver import chances
-from webgame.odds.registry import analysis_of
 from webgame.odds.report import chart_csv
 from webgame.odds.tuning import read_chance, tune
 from webgame.rules.errors import InputError
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 
 def answer(case, study_id, **inputs):
     game, options = case
     study = next(study for study in analysis_of(game).studies if study.id == study_id)
     read = study.inputs.read(inputs)
-    study.admit(options, read)
+    study.check_size(options, read)
     return study.answer(options, read)
 
 
 def tuned(case, goal):
     analysis = analysis_of(case[0])
-    return tune(analysis.dial, analysis.figures, case[1], read_chance(goal))
+    return tune(analysis.tunable, analysis.figures, case[1], read_chance(goal))
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_tuning_a_target_finds_the_nearest_of_all(game, given, figure, targets):
 
 def test_tuning_a_fight_tries_every_opponent_of_up_to_three_targets():
     game, options = setup("combat", weapon="RBB")
-    tried = {chance for _, chance in analysis_of(game).dial.settings(options, Fraction(1, 2))}
+    tried = {chance for _, chance in analysis_of(game).tunable.settings(options, Fraction(1, 2))}
     targets = [colour + number for number in "123" for colour in "BR"]
     for size in (1, 2, 3):
         for opponent in combinations_with_replacement(targets, size):

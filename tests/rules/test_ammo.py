@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from webgame.play.sheet import Sheet
 from webgame.rules.combat import GAME
 from webgame.rules.combat.fight import FightOptions
-from webgame.rules.sheet import Sheet
 
 PISTOL, SHOTGUN, KNIFE = "Pistol: RR .45", "Shotgun: RR A shells", "Knife: BB"
 

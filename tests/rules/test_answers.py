@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from webgame.rules.errors import TryAgain, Unreadable
 from webgame.rules.twentythree.answers import judge, read_answer
-from webgame.rules.twentythree.expression import Leaf, Step, essence, pretty
+from webgame.rules.twentythree.expression import Leaf, Operation, essence, pretty
 from webgame.rules.twentythree.options import PuzzleOptions
 
 
@@ -102,7 +102,7 @@ def test_no_text_crashes_the_judge(text):
 
 trees = st.recursive(
     st.builds(Leaf, st.integers(1, 6)),
-    lambda part: st.builds(Step, part, st.sampled_from("+-*/"), part),
+    lambda part: st.builds(Operation, part, st.sampled_from("+-*/"), part),
     max_leaves=5,
 )
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.games import new_games, played
 from webgame import odds
 from webgame.rules.errors import IllegalMove
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 
 def strikes(weapon, roll, opponent, **options):

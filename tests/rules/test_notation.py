@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
-from webgame.rules.combat.notation import read_ammo, read_opponent, read_weapon
 from webgame.rules.errors import Unreadable
+from webgame.rules.gear.catalogue import ARMOURY, BESTIARY
+from webgame.rules.gear.notation import read_ammo, read_opponent, read_weapon
 
 
 @pytest.mark.parametrize(

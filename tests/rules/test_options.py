@@ -1,9 +1,9 @@
 import pytest
 
 from tests.games import played
+from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption
-from webgame.rules.registry import GAMES, UnknownGame, find_game
-from webgame.rules.sheet import Sheet
+from webgame.rules.games import GAMES, UnknownGame, find_game
 
 
 def read(game, **given):

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.games import OPTIONS, new_games, played, played_at_random
+from webgame.play.progress import Policy, Progress
 from webgame.rules import record as records
 from webgame.rules.errors import IllegalMove, InputError, Unreadable
 from webgame.rules.record import Record
-from webgame.rules.seat import House, Seat
 
 KEPT = json.loads((Path(__file__).parents[1] / "fixtures/records-1.json").read_text("utf-8"))
-HOUSE = House(b"key", "solo")
+HOUSE = Policy(b"key", "solo")
 
 
 @pytest.mark.parametrize("game", OPTIONS)
@@ -94,39 +94,41 @@ def test_the_wrong_number_of_dice_is_refused():
 
 
 def test_undoing_a_choice_does_not_change_the_next_roll():
-    placed = Seat(played("lockpick", "61 a6"), "seed").tap("b1", HOUSE)
+    placed = Progress(played("lockpick", "61 a6"), "seed").tap("b1", HOUSE)
     other = placed.undo().tap("f1 roll", HOUSE)
     assert placed.tap("roll", HOUSE).record.step == other.record.step
     assert other.revision > placed.undo().revision > placed.revision
 
 
 def test_a_draft_selects_without_touching_the_record():
-    seat = Seat(played("23", "3641"), "seed")
-    drafted = seat.tap("~a*", HOUSE)
-    assert (drafted.record, drafted.aim) == (seat.record, "a*")
-    assert Seat.load(drafted.dump()).draft == "a*"
+    progress = Progress(played("23", "3641"), "seed")
+    drafted = progress.tap("~a*", HOUSE)
+    assert (drafted.record, drafted.aim) == (progress.record, "a*")
+    assert Progress.load(drafted.dump()).draft == "a*"
     with pytest.raises(IllegalMove):
-        seat.tap("~z", HOUSE)
+        progress.tap("~z", HOUSE)
 
 
 def test_the_house_limits_hints():
-    house = House(b"key", "solo", hints=1)
+    policy = Policy(b"key", "solo", hints=1)
     with pytest.raises(IllegalMove, match="no hint"):
-        Seat(played("23", "3641"), "seed").tap("hint", house).tap("hint", house)
+        Progress(played("23", "3641"), "seed").tap("hint", policy).tap("hint", policy)
 
 
 def test_typed_dice_count_only_where_the_house_allows_them():
-    seat = Seat(played("lockpick"), "seed")
-    assert seat.tap("roll", House(b"key", "solo", own_dice=True), "6 1").record.step == "61"
-    assert seat.tap("roll", HOUSE, "6 1").record == seat.tap("roll", HOUSE).record
+    progress = Progress(played("lockpick"), "seed")
+    assert progress.tap("roll", Policy(b"key", "solo", own_dice=True), "6 1").record.step == "61"
+    assert progress.tap("roll", HOUSE, "6 1").record == progress.tap("roll", HOUSE).record
 
 
 def test_each_free_roll_is_a_record_of_its_own_and_mutations_carry_on():
-    seat = Seat(played("mutantor", "444", mode="free"), "seed")
+    progress = Progress(played("mutantor", "444", mode="free"), "seed")
     rolls = set()
     for _ in range(150):
-        seat = seat.tap("roll" if seat.can_roll else seat.record.state.moves[0], HOUSE)
-        rolls.add(seat.record.step)
-        assert seat.record.rolls == 1
-    assert 4 in seat.record.options.mutations
+        progress = progress.tap(
+            "roll" if progress.can_roll else progress.record.state.moves[0], HOUSE
+        )
+        rolls.add(progress.record.step)
+        assert progress.record.rolls == 1
+    assert 4 in progress.record.options.mutations
     assert len(rolls) > 30

@@ -161,4 +161,4 @@ def test_a_hint_says_when_there_is_no_solution():
 
 def test_a_win_at_a_prime_offers_the_next_prime():
     record = played("23", "3641 =3*6+4+1")
-    assert record.game.sequels(record.state, record.options)[0].options.target == 29
+    assert record.game.next_games(record.state, record.options)[0].options.target == 29

@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException
 from tests.games import OPTIONS
 from tests.groups.browsing import Evening
 from tests.site import View, make_app
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 from webgame.web.query import PAGE_PARAMETERS
 
 MARKUP = "\"'><x-injected x-injected=1>"
@@ -103,9 +103,9 @@ def check(reply):
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory, oracle):
+def world(tmp_path_factory, solvers):
     """A visitor with games, an adventure and a group under way, and each page that they reach."""
-    app = make_app(tmp_path_factory.mktemp("data"), oracle)
+    app = make_app(tmp_path_factory.mktemp("data"), solvers)
     evening = Evening(app)
     evening.gwen.send()
     client = evening.gwen.client

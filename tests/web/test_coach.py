@@ -17,9 +17,9 @@ def replay_url(record):
 
 
 @pytest.fixture
-def warm(oracle):
+def warm(solvers):
     record = played("lockpick")
-    oracle.solver(record.game, record.options)
+    solvers.solver(record.game, record.options)
 
 
 def test_a_cold_meter_follows_the_panel_and_a_warm_one_comes_with_it(tmp_path):
@@ -31,7 +31,7 @@ def test_a_cold_meter_follows_the_panel_and_a_warm_one_comes_with_it(tmp_path):
         assert followed.words(".meter") == "Chance to open 63%"
         assert View.visit(view.client, LOCK).words(".meter") == "Chance to open 63%"
     finally:
-        app.extensions["oracle"].close()
+        app.extensions["solvers"].close()
 
 
 @pytest.mark.usefixtures("warm")

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from tests.games import OPTIONS
 from tests.site import View, make_app
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 STORY = {
     "title": "The <b>door</b>",
@@ -85,7 +85,7 @@ def test_an_address_that_an_editor_escaped_twice_keeps_its_options_and_its_story
 def test_again_no_allows_one_game(client):
     ended = story(client, "123", again="no")
     assert not ended.soup.select("[name=sequel]")
-    assert ended.post(do="again", sequel="Play on").status == 422
+    assert ended.post(do="again", next_game="Play on").status == 422
 
 
 def test_a_framed_play_address_is_sent_on_to_the_embed(client):
@@ -97,8 +97,8 @@ def test_the_helper_script_is_under_2_kb(client):
     assert 500 < len(client.get("/embed.js").data) < 2000
 
 
-def test_the_builder_gives_a_snippet_its_odds_and_a_plain_link(tmp_path, oracle):
-    client = make_app(tmp_path, oracle, PUBLIC_URL="https://dice.example.org/").test_client()
+def test_the_builder_gives_a_snippet_its_odds_and_a_plain_link(tmp_path, solvers):
+    client = make_app(tmp_path, solvers, PUBLIC_URL="https://dice.example.org/").test_client()
     view = View.visit(client, '/embed?game=lockpick&tolerance=10&title="><script>')
     snippet = BeautifulSoup(view.soup.select_one("#snippet").text, "html.parser")
     assert [tag.name for tag in snippet.find_all()] == ["iframe", "p", "a"]

@@ -6,9 +6,9 @@ import pytest
 
 from tests.site import View
 from webgame import odds
+from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption
-from webgame.rules.registry import GAMES
-from webgame.rules.sheet import Sheet
+from webgame.rules.games import GAMES
 
 EVERY_OPTION = [(game.id, name) for game in GAMES.values() for name in game.options.declared()]
 NONSENSE = "two words:"

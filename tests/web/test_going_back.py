@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from tests.games import OPTIONS, new_games
 from tests.site import View
-from webgame.adventure.saves import Save
+from webgame.adventures.saves import Save
+from webgame.play.progress import Policy, Progress
 from webgame.rules.errors import InputError
-from webgame.rules.seat import House, Seat
 
 LOCK = "/play/lockpick?tolerance=50"
-OWN, SERVERS = House(b"key", "solo", own_dice=True), House(b"key", "solo")
+OWN, SERVERS = Policy(b"key", "solo", own_dice=True), Policy(b"key", "solo")
 
 
 def hand(view):
@@ -68,27 +68,27 @@ def test_no_mix_of_rolls_undos_and_corrections_erases_a_servers_roll(game):
     @settings(max_examples=25)
     @given(new_games(game), st.randoms(use_true_random=True))
     def play(record, random):
-        seat, dealt = Seat(record, "seed"), record.text
+        progress, dealt = Progress(record, "seed"), record.text
         for _ in range(60):
-            if seat.record.result:
+            if progress.record.result:
                 return
-            state, house = seat.record.state, random.choice([OWN, SERVERS])
+            state, policy = progress.record.state, random.choice([OWN, SERVERS])
             faces = "".join(random.choices("123456", k=state.dice_wanted or random.randint(1, 6)))
             try:
                 match random.choice(["undo", "correct", "correct", "on", "on"]):
                     case "undo":
-                        seat = seat.undo()
+                        progress = progress.undo()
                     case "correct":
-                        seat = seat.corrected(OWN, faces)
+                        progress = progress.corrected(OWN, faces)
                     case _ if state.moves:
-                        seat = seat.tap(random.choice(state.moves), house)
+                        progress = progress.tap(random.choice(state.moves), policy)
                     case _:
-                        seat = seat.tap("roll", house, faces)
-                        dealt = seat.record.text if house is SERVERS else dealt
+                        progress = progress.tap("roll", policy, faces)
+                        dealt = progress.record.text if policy is SERVERS else dealt
             except InputError:
                 continue
-            seat = Seat.load(seat.dump())
-            assert seat.record.text.startswith(dealt)
+            progress = Progress.load(progress.dump())
+            assert progress.record.text.startswith(dealt)
 
     play()
 
@@ -101,7 +101,7 @@ def test_an_adventures_typed_roll_can_be_corrected_but_not_after_a_save(client):
     assert hand(view.press("Correct roll").press("Enter", typed="62")) == ["6", "2"]
     saved = client.get("/adventures/final-notice/save")
     assert len(saved.json["run"]["seat"]) == 4
-    assert not Save.read(saved.data).run.seat.typed_roll
+    assert not Save.read(saved.data).run.progress.typed_roll
 
 
 @pytest.mark.parametrize("htmx", [True, False])

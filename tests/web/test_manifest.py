@@ -7,7 +7,7 @@ import pytest
 
 from tests.server import ROOT
 from tests.site import View
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 
 def size_of(png):

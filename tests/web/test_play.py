@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from tests.games import OPTIONS, new_games
 from tests.site import View, make_app
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 from webgame.web.query import PAGE_PARAMETERS, given_options, query_of
 
 LOCK = "/play/lockpick?tolerance=50"
@@ -111,10 +111,10 @@ def test_no_game_uses_the_name_of_a_page_parameter():
 
 
 def test_a_reload_a_closed_browser_and_a_restart_leave_the_game_where_it_was(
-    tmp_path, client, oracle
+    tmp_path, client, solvers
 ):
     rolled = View.visit(client, "/play/lockpick?tolerance=7").press("roll")
-    later = make_app(tmp_path / "data", oracle).test_client()
+    later = make_app(tmp_path / "data", solvers).test_client()
     cookie = client.get_cookie("webgame.play.lockpick", path="/play/lockpick")
     assert cookie.max_age >= 365 * 86400
     later.set_cookie(cookie.key, cookie.value, path=cookie.path)

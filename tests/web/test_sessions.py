@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.site import View, make_app
-from webgame.keys import BadKeys
+from webgame.storage.keys import BadKeys
 
 KEPT = json.loads((Path(__file__).parents[1] / "fixtures/sessions-1.json").read_text("utf-8"))
 NAME, PATH = "webgame.play.23", "/play/23"
@@ -93,9 +93,9 @@ def test_the_cookie_is_scoped_and_secure_only_where_it_can_be(client, scheme):
     assert ("Secure" in cookie) == (scheme == "https")
 
 
-def test_sessions_of_version_2_keep_a_typed_roll_the_tally_and_the_last_game(tmp_path, oracle):
+def test_sessions_of_version_2_keep_a_typed_roll_the_tally_and_the_last_game(tmp_path, solvers):
     kept = json.loads((Path(__file__).parents[1] / "fixtures/sessions-2.json").read_text("utf-8"))
-    client = make_app(tmp_path, oracle, **kept["keys"]).test_client()
+    client = make_app(tmp_path, solvers, **kept["keys"]).test_client()
     typed, played_on = (
         View.visit(client, "/embed/23?roller=own").post(do="resume", session=kept[name])
         for name in ("typed roll", "last game")
@@ -106,8 +106,8 @@ def test_sessions_of_version_2_keep_a_typed_roll_the_tally_and_the_last_game(tmp
 
 
 @pytest.mark.parametrize("kept", KEPT["sessions"], ids=lambda kept: kept["url"][:14])
-def test_sessions_of_version_1_still_open_and_roll_the_same_dice(tmp_path, oracle, kept):
-    client = make_app(tmp_path, oracle, **KEPT["keys"]).test_client()
+def test_sessions_of_version_1_still_open_and_roll_the_same_dice(tmp_path, solvers, kept):
+    client = make_app(tmp_path, solvers, **KEPT["keys"]).test_client()
     area = kept["url"].partition("?")[0]
     client.set_cookie("webgame" + area.replace("/", "."), kept["token"], path=area)
     view = View.visit(client, kept["url"]).post(do="resume", session=kept["token"])

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.site import View
-from webgame.rules.registry import GAMES
+from webgame.rules.games import GAMES
 
 SOLVED = "3641|a*b|b+c|c+d"
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webgame import settings
 from webgame.cli.folder import data_dir_option, environment
-from webgame.groups.errors import Unavailable
-from webgame.groups.location import FILE_NAME
 from webgame.rules.errors import InputError
 from webgame.rules.words import counted
+from webgame.storage import location
+from webgame.storage.errors import Damaged, Unavailable
+from webgame.storage.location import DATABASE_FILE
 
 if TYPE_CHECKING:  # It loads SQLAlchemy, which `webgame --help` should not wait for.
-    from webgame.backup.transfer import Summary
+    from webgame.storage.backup import BackupSummary
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path))
 
@@ -29,12 +29,12 @@ def backup(file: Path, data_dir: str | None, replace: bool) -> None:
 
     The server may be running. Give this command the same WEBGAME_ settings as the server has.
     """
-    from webgame.backup import transfer
+    from webgame.storage import backup as backups
 
     environ = environment(data_dir)
     with _explained("No backup was written"):
-        summary = transfer.save(environ, file.expanduser(), replace=replace)
-    _report("Saved", summary, f"from {settings.data_dir(environ)} to {file}. Keep it private.")
+        summary = backups.save(environ, file.expanduser(), replace=replace)
+    _report("Saved", summary, f"from {location.data_dir(environ)} to {file}. Keep it private.")
 
 
 @click.command()
@@ -46,12 +46,12 @@ def restore(file: Path, data_dir: str | None, replace: bool) -> None:
 
     Stop the server first. Without --replace, nothing that it holds is overwritten.
     """
-    from webgame.backup import transfer
+    from webgame.storage import backup as backups
 
     environ = environment(data_dir)
     with _explained("The backup was not restored"):
-        summary = transfer.restore(environ, file.expanduser(), replace=replace)
-    _report("Restored", summary, f"to {settings.data_dir(environ)}. Now start the server anew.")
+        summary = backups.restore(environ, file.expanduser(), replace=replace)
+    _report("Restored", summary, f"to {location.data_dir(environ)}. Now start the server anew.")
 
 
 @contextmanager
@@ -62,12 +62,12 @@ def _explained(outcome: str) -> Iterator[None]:
         where = f": {error.filename}" if error.filename else ""
         raise InputError(f"{outcome}. {error.strerror or error}{where}.") from None
     except Unavailable as error:
-        damaged = any(sign in str(error) for sign in ("not a database", "malformed"))
-        advice = f" Move {FILE_NAME}* out of the data folder, then restore." if damaged else ""
+        damaged = isinstance(error, Damaged)
+        advice = f" Move {DATABASE_FILE}* out of the data folder, then restore." if damaged else ""
         raise InputError(f"{outcome}. {str(error).rstrip('.')}.{advice}") from None
 
 
-def _report(verb: str, summary: "Summary", ending: str) -> None:
+def _report(verb: str, summary: "BackupSummary", ending: str) -> None:
     for warning in summary.warnings:
         click.echo(f"Warning: {warning}", err=True)
     groups, members = counted(summary.groups, "group"), counted(summary.members, "member")

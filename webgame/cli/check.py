@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from webgame.adventure.balance import MAX_STEPS, PLAYERS, play_runs, report
-from webgame.adventure.format.problems import BrokenAdventure
-from webgame.adventure.format.reader import open_adventure
+from webgame.adventures.balance import MAX_STEPS, PLAYERS, play_runs, report
+from webgame.adventures.format.problems import BrokenAdventure
+from webgame.adventures.format.reader import open_adventure
 from webgame.cli.flags import warn
 from webgame.rules.words import counted
 

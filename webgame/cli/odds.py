@@ -10,13 +10,13 @@ import click
 
 from webgame.cli.flags import given, option_flags, warn
 from webgame.odds import tuning
-from webgame.odds.registry import ANALYSES, analysis_of, dial_of
+from webgame.odds.games import ANALYSES, analysis_of, tunable_of
 from webgame.odds.report import figures_json, tuning_json
 from webgame.odds.study import Chart
 from webgame.rules.errors import quoted
 from webgame.rules.game import Game
+from webgame.rules.games import find_game
 from webgame.rules.options import Options
-from webgame.rules.registry import find_game
 
 _BAR = 36
 _WIDTH = 80
@@ -57,7 +57,7 @@ def _odds_command(game: Game) -> click.Command:
     def command(as_json: bool, **flags: tuple[str, ...]) -> None:
         analysis, options = analysis_of(game), game.options.read(given(flags))
         warn(options)
-        analysis.admit(options)
+        analysis.check_size(options)
         figures = analysis.figures(options)
         if as_json:
             click.echo(json.dumps(figures_json(game, options, figures)))
@@ -77,31 +77,31 @@ def _odds_command(game: Game) -> click.Command:
 
 def _tune_command(game: Game) -> click.Command:
     """List the settings that come nearest to a chance."""
-    dial, analysis = dial_of(game), analysis_of(game)
+    tunable, analysis = tunable_of(game), analysis_of(game)
 
-    @click.command(game.id, cls=_GameCommand, help=f"Tune the {dial.option} of {game.name}.")
+    @click.command(game.id, cls=_GameCommand, help=f"Tune the {tunable.option} of {game.name}.")
     @click.option("--chance", required=True, help="The chance wanted, such as 70%, 70 or 0.7.")
     @option_flags(game.options)
     @_json_flag
     def command(chance: str, as_json: bool, **flags: tuple[str, ...]) -> None:
         options, goal = game.options.read(given(flags)), tuning.read_chance(chance)
         warn(options)
-        tuned = tuning.tune(dial, analysis.figures, options, goal)
+        tuned = tuning.tune(tunable, analysis.figures, options, goal)
         if as_json:
             click.echo(json.dumps(tuning_json(game, tuned)))
             return
-        _echo_setup(game, options, leave_out=dial.option)
-        click.echo(f"Tuning {dial.figure}: {analysis.measures[dial.figure].label.lower()}.")
+        _echo_setup(game, options, leave_out=tunable.option)
+        click.echo(f"Tuning {tunable.figure}: {analysis.measures[tunable.figure].label.lower()}.")
         click.echo(textwrap.fill(tuned.verdict, _WIDTH) + "\n")
-        names = sorted(analysis.measures, key=lambda name: name != dial.figure)
+        names = sorted(analysis.measures, key=lambda name: name != tunable.figure)
         rows = [
             [
-                str(match.options.plain[dial.option]),
+                str(match.options.plain[tunable.option]),
                 *(analysis.measures[name].text(match.figures[name]) for name in names),
             ]
             for match in tuned.matches
         ]
-        click.echo("\n".join(_aligned([[dial.option, *names], *rows])))
+        click.echo("\n".join(_aligned([[tunable.option, *names], *rows])))
 
     return command
 

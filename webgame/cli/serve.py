@@ -62,7 +62,7 @@ def serve(host: str, port: int, data_dir: str | None) -> None:
         )
         gc.freeze()  # Nothing made so far will be garbage, so collections need not walk it.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with closing(app.extensions["oracle"]), suppress(KeyboardInterrupt):
+        with closing(app.extensions["solvers"]), suppress(KeyboardInterrupt):
             click.echo("\n".join(_welcome(listener, settings)))
             for doubt in doubts(os.environ):
                 click.echo(f"Warning: {doubt}", err=True)

@@ -1,7 +1,5 @@
-"""Gaming groups: who is in them, what they play, and the store that keeps it. Private.
+"""Gaming groups: who is in them and what they play. Private to this project.
 
-Only `storage` imports SQLAlchemy, and the rest never imports `storage` at run time, so a
-server without groups does not load it.
+Only `store` imports SQLAlchemy, and the rest imports it on first use, so a server without groups
+does not load it.
 """
-
-__all__: list[str] = []

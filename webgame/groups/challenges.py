@@ -3,15 +3,15 @@
 import json
 from collections.abc import Mapping
 
-from webgame.groups import caps, links
+from webgame.groups import limits, links
 from webgame.groups.errors import Refused
-from webgame.groups.hall import Visit
 from webgame.groups.model import Attempt, Challenge, Member
 from webgame.groups.names import read_title
+from webgame.groups.transactions import MemberTransaction
+from webgame.play.sheet import Sheet
 from webgame.rules.game import Game
+from webgame.rules.games import find_game
 from webgame.rules.options import Options, Plain
-from webgame.rules.registry import find_game
-from webgame.rules.sheet import Sheet
 
 EVERYONE = "all"
 """Every member at the time of sending, apart from the game master."""
@@ -29,7 +29,7 @@ def read_terms(game: Game, given: Mapping[str, object]) -> dict[str, Plain]:
 
 
 def send(
-    visit: Visit,
+    tx: MemberTransaction,
     title: str,
     game_id: str,
     given: Mapping[str, object],
@@ -38,91 +38,93 @@ def send(
     ticket: str = "",
 ) -> Challenge:
     """A double click brings one ticket twice, and sends one challenge."""
-    visit.require_master()
-    store, group, game = visit.store, visit.group, find_game(game_id)
+    tx.require_master()
+    store, group, game = tx.store, tx.group, find_game(game_id)
     terms = json.dumps(read_terms(game, given), ensure_ascii=False)
     form = f"{group.id} {title!r} {game.id} {terms} {to!r} {same_dice}"
-    (challenge_id,) = links.ids_for(visit.key, ticket, form)
+    (challenge_id,) = links.ids_for(tx.key, ticket, form)
     if sent := store.get(Challenge, challenge_id):
         return sent
     if to == EVERYONE:
         players = [member for member in store.members(group.id) if not member.master]
     else:
-        players = [visit.find(Member, to)]
+        players = [tx.find(Member, to)]
     if not players:
         raise Refused(
             "Nobody has joined yet. Share the invitation, or send it to yourself.", field="to"
         )
-    if store.count_challenges(group.id) >= caps.CHALLENGES:
-        raise Refused(f"A group keeps at most {caps.CHALLENGES} challenges. Delete an old one.")
+    if store.count_challenges(group.id) >= limits.CHALLENGES:
+        raise Refused(f"A group keeps at most {limits.CHALLENGES} challenges. Delete an old one.")
 
     same_dice = same_dice and len(players) > 1
     number = store.next_number(Challenge, group.id)
     challenge = Challenge(
-        challenge_id, group.id, number, read_title(title), game.id, terms, same_dice, visit.now
+        challenge_id, group.id, number, read_title(title), game.id, terms, same_dice, tx.now
     )
-    _check_room(visit, challenge)
+    _check_room(tx, challenge)
     store.add(challenge)
     shared = links.new_id()
     seeds = [shared if same_dice else links.new_id() for _ in players]
-    store.add(*(_try(visit, challenge, *pair) for pair in zip(players, seeds, strict=True)))
+    store.add(*(_try(tx, challenge, *pair) for pair in zip(players, seeds, strict=True)))
     whom = "everyone" if to == EVERYONE else players[0].nickname
-    visit.announce(f"sent “{challenge.title}” to {whom}{', on the same dice' * same_dice}.")
+    tx.announce(f"sent “{challenge.title}” to {whom}{', on the same dice' * same_dice}.")
     return challenge
 
 
-def grant_retry(visit: Visit, challenge_id: str, member_id: str) -> None:
+def grant_retry(tx: MemberTransaction, challenge_id: str, member_id: str) -> None:
     """On new dice, and with the sheet as the last try left it."""
-    visit.require_master()
-    challenge, member = visit.find(Challenge, challenge_id), visit.find(Member, member_id)
-    tries = [a for a in visit.store.attempts_at([challenge.id]) if a.member_id == member.id]
+    tx.require_master()
+    challenge, member = tx.find(Challenge, challenge_id), tx.find(Member, member_id)
+    tries = [a for a in tx.store.attempts_at([challenge.id]) if a.member_id == member.id]
     if not tries or not all(attempt.over for attempt in tries):
         raise Refused(f"{member.nickname} has no finished attempt to try again.")
-    if len(tries) >= caps.TRIES:
-        raise Refused(f"A member gets at most {caps.TRIES} tries at one challenge.")
-    _check_room(visit, challenge)
-    visit.store.add(_try(visit, challenge, member, links.new_id(), len(tries) + 1))
-    visit.announce(f"gave {member.nickname} another try at “{challenge.title}”.")
+    if len(tries) >= limits.TRIES:
+        raise Refused(f"A member gets at most {limits.TRIES} tries at one challenge.")
+    _check_room(tx, challenge)
+    tx.store.add(_try(tx, challenge, member, links.new_id(), len(tries) + 1))
+    tx.announce(f"gave {member.nickname} another try at “{challenge.title}”.")
 
 
-def withdraw(visit: Visit, challenge_id: str) -> None:
+def withdraw(tx: MemberTransaction, challenge_id: str) -> None:
     """Calls off the unfinished attempts. Results stay, and a challenge without any is deleted."""
-    visit.require_master()
-    challenge = visit.find(Challenge, challenge_id)
-    attempts = visit.store.attempts_at([challenge.id])
+    tx.require_master()
+    challenge = tx.find(Challenge, challenge_id)
+    attempts = tx.store.attempts_at([challenge.id])
     unfinished = [attempt for attempt in attempts if not attempt.over]
     if not unfinished:
         raise Refused("Nobody is still playing this challenge.")
     for attempt in unfinished:
-        visit.store.delete(attempt)
+        tx.store.delete(attempt)
     if unfinished == attempts:
-        visit.store.delete(challenge)
-    visit.announce(f"called off “{challenge.title}”.")
+        tx.store.delete(challenge)
+    tx.announce(f"called off “{challenge.title}”.")
 
 
-def delete(visit: Visit, challenge_id: str) -> None:
+def delete(tx: MemberTransaction, challenge_id: str) -> None:
     """With its results. What it did to the sheets stays."""
-    visit.require_master()
-    visit.store.delete(visit.find(Challenge, challenge_id))
-    visit.touch()
+    tx.require_master()
+    tx.store.delete(tx.find(Challenge, challenge_id))
+    tx.touch()
 
 
-def _check_room(visit: Visit, challenge: Challenge) -> None:
-    open_ids = {attempt.challenge_id for attempt in visit.store.open_attempts(visit.group.id)}
-    if len(open_ids | {challenge.id}) > caps.OPEN_CHALLENGES:
+def _check_room(tx: MemberTransaction, challenge: Challenge) -> None:
+    open_ids = {attempt.challenge_id for attempt in tx.store.open_attempts(tx.group.id)}
+    if len(open_ids | {challenge.id}) > limits.OPEN_CHALLENGES:
         raise Refused(
-            f"At most {caps.OPEN_CHALLENGES} challenges can be open at once. Call one off first."
+            f"At most {limits.OPEN_CHALLENGES} challenges can be open at once. Call one off first."
         )
 
 
-def _try(visit: Visit, challenge: Challenge, member: Member, seed: str, number: int = 1) -> Attempt:
+def _try(
+    tx: MemberTransaction, challenge: Challenge, member: Member, seed: str, number: int = 1
+) -> Attempt:
     return Attempt(
         id=f"{member.id}-{challenge.id}-{number}",
-        group_id=visit.group.id,
+        group_id=tx.group.id,
         member_id=member.id,
         game_id=challenge.game_id,
         seed=seed,
         challenge_id=challenge.id,
         number=number,
-        changed=visit.now,
+        changed=tx.now,
     )

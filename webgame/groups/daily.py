@@ -2,24 +2,24 @@
 
 from datetime import date, timedelta
 
-from webgame.groups.hall import Visit
 from webgame.groups.model import Attempt, Member
-from webgame.rules.registry import GAMES
+from webgame.groups.transactions import MemberTransaction
+from webgame.rules.games import GAMES
 
 
-def rounds(visit: Visit) -> list[Attempt]:
+def rounds(tx: MemberTransaction) -> list[Attempt]:
     """This member's rounds for today, then any of yesterday's that they have still to finish.
 
     A round is stored by its first move, so looking at one writes nothing.
     """
-    today, yesterday = untouched(visit, visit.today), untouched(visit, _last_open_day(visit))
-    stored = {a.id: a for a in visit.store.attempts(a.id for a in today + yesterday)}
+    today, yesterday = untouched(tx, tx.today), untouched(tx, _last_open_day(tx))
+    stored = {a.id: a for a in tx.store.attempts(a.id for a in today + yesterday)}
     late = [stored[a.id] for a in yesterday if a.id in stored and not stored[a.id].over]
     return [stored.get(attempt.id, attempt) for attempt in today] + late
 
 
-def untouched(visit: Visit, day: date) -> list[Attempt]:
-    return [blank(visit.me, day, game_id) for game_id in GAMES]
+def untouched(tx: MemberTransaction, day: date) -> list[Attempt]:
+    return [blank(tx.me, day, game_id) for game_id in GAMES]
 
 
 def blank(member: Member, day: date, game_id: str) -> Attempt:
@@ -30,10 +30,10 @@ def blank(member: Member, day: date, game_id: str) -> Attempt:
     )
 
 
-def lapsed(visit: Visit, attempt: Attempt) -> bool:
-    return not attempt.over and attempt.date is not None and attempt.date < _last_open_day(visit)
+def lapsed(tx: MemberTransaction, attempt: Attempt) -> bool:
+    return not attempt.over and attempt.date is not None and attempt.date < _last_open_day(tx)
 
 
-def _last_open_day(visit: Visit) -> date:
+def _last_open_day(tx: MemberTransaction) -> date:
     """A round begun before midnight can still be finished on the next day."""
-    return visit.today - timedelta(days=1)
+    return tx.today - timedelta(days=1)

@@ -3,10 +3,6 @@
 from webgame.rules.errors import InputError
 
 
-class Unavailable(Exception):
-    """The database is down, full or unusable. The message is for the host, not for players."""
-
-
 class Outsider(InputError):
     """No such group, or not a member of it. The two must look alike."""
 

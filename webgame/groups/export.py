@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from webgame.groups.errors import Missing
-from webgame.groups.hall import Visit
-from webgame.groups.model import WHOLE, Attempt, Challenge, Line
-from webgame.groups.spoilers import veil
+from webgame.groups.model import WHOLE, Attempt, Challenge, LogLine
+from webgame.groups.spoilers import hide_spoilers
+from webgame.groups.transactions import MemberTransaction
 from webgame.rules.words import cell, listed
 
 VERSION = 1
@@ -19,33 +19,33 @@ VERSION = 1
 Rows = Iterator[tuple[Any, ...]]
 
 
-class Part(NamedTuple):
+class ExportTable(NamedTuple):
     columns: str
-    rows: Callable[[Visit], Rows]
+    rows: Callable[[MemberTransaction], Rows]
 
 
-def write_json(visit: Visit, out: IO[str]) -> None:
-    visit.require_master()
-    group = visit.group
-    about = {"name": group.name, "zone": group.zone, "created": _when(visit, group.created)}
+def write_json(tx: MemberTransaction, out: IO[str]) -> None:
+    tx.require_master()
+    group = tx.group
+    about = {"name": group.name, "zone": group.zone, "created": _when(tx, group.created)}
     out.write(f'{{"version": {VERSION},\n"group": {_json(about)}')
     for name, part in PARTS.items():
         out.write(f',\n"{name}": [')
-        for index, row in enumerate(part.rows(visit)):
+        for index, row in enumerate(part.rows(tx)):
             entry = dict(zip(part.columns.split(), row, strict=True))
             out.write(f"{',' * bool(index)}\n  {_json(entry)}")
         out.write("]")
     out.write("}\n")
 
 
-def write_csv(visit: Visit, name: str, out: IO[str]) -> None:
-    visit.require_master()
+def write_csv(tx: MemberTransaction, name: str, out: IO[str]) -> None:
+    tx.require_master()
     if name not in PARTS:
         raise Missing(f"The export has no such part. It has {listed(PARTS)}.")
     out.write("\ufeff")  # Excel takes a file for UTF-8 only by this mark.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(PARTS[name].columns.split())
-    writer.writerows(map(_cell, row) for row in PARTS[name].rows(visit))
+    writer.writerows(map(_cell, row) for row in PARTS[name].rows(tx))
 
 
 def _cell(value: object) -> object:
@@ -59,30 +59,30 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _when(visit: Visit, moment: int) -> str:
-    return visit.group.local(moment).isoformat()
+def _when(tx: MemberTransaction, moment: int) -> str:
+    return tx.group.local(moment).isoformat()
 
 
-def _nicknames(visit: Visit) -> dict[str, str]:
-    return {member.id: member.nickname for member in visit.store.members(visit.group.id)}
+def _nicknames(tx: MemberTransaction) -> dict[str, str]:
+    return {member.id: member.nickname for member in tx.store.members(tx.group.id)}
 
 
-def _members(visit: Visit) -> Rows:
-    for m in visit.store.members(visit.group.id):
+def _members(tx: MemberTransaction) -> Rows:
+    for m in tx.store.members(tx.group.id):
         sheet = dict(m.sheet.plain)
-        yield m.nickname, m.master, _when(visit, m.joined), m.wins, m.played, m.lost / WHOLE, sheet
+        yield m.nickname, m.master, _when(tx, m.joined), m.wins, m.played, m.lost / WHOLE, sheet
 
 
-def _challenges(visit: Visit) -> Rows:
-    for c in visit.store.every(Challenge, visit.group.id, "number"):
-        yield c.number, c.title, c.game_id, c.terms, c.same_dice, _when(visit, c.sent)
+def _challenges(tx: MemberTransaction) -> Rows:
+    for c in tx.store.every(Challenge, tx.group.id, "number"):
+        yield c.number, c.title, c.game_id, c.terms, c.same_dice, _when(tx, c.sent)
 
 
-def _results(visit: Visit) -> Rows:
+def _results(tx: MemberTransaction) -> Rows:
     """The game master plays too, so dice that they have still to play are left out."""
-    nicknames, hides = _nicknames(visit), veil(visit)
-    challenges = {c.id: c for c in visit.store.every(Challenge, visit.group.id, "number")}
-    for attempt in visit.store.every(Attempt, visit.group.id, "changed", "id"):
+    nicknames, hides = _nicknames(tx), hide_spoilers(tx)
+    challenges = {c.id: c for c in tx.store.every(Challenge, tx.group.id, "number")}
+    for attempt in tx.store.every(Attempt, tx.group.id, "changed", "id"):
         if attempt.is_free:
             continue
         challenge, shown = challenges.get(attempt.challenge_id or ""), not hides(attempt)
@@ -96,27 +96,29 @@ def _results(visit: Visit) -> Rows:
             attempt.status,
             attempt.headline if shown else None,
             None if attempt.lost is None else attempt.lost / WHOLE,
-            _when(visit, attempt.changed),
+            _when(tx, attempt.changed),
             attempt.record if shown else None,
         )
 
 
-def _log(visit: Visit) -> Rows:
-    nicknames = _nicknames(visit)
-    for line in visit.store.every(Line, visit.group.id, "number"):
+def _log(tx: MemberTransaction) -> Rows:
+    nicknames = _nicknames(tx)
+    for line in tx.store.every(LogLine, tx.group.id, "number"):
         yield (
-            _when(visit, line.at),
+            _when(tx, line.at),
             None if line.is_notice else nicknames[line.member_id],
             line.text,
         )
 
 
 PARTS = {
-    "members": Part("nickname game_master joined wins played lost_to_choices sheet", _members),
-    "challenges": Part("number title game options same_dice sent", _challenges),
-    "results": Part(
+    "members": ExportTable(
+        "nickname game_master joined wins played lost_to_choices sheet", _members
+    ),
+    "challenges": ExportTable("number title game options same_dice sent", _challenges),
+    "results": ExportTable(
         "nickname day challenge title try game result headline lost_to_choices time record",
         _results,
     ),
-    "log": Part("time nickname text", _log),
+    "log": ExportTable("time nickname text", _log),
 }

@@ -4,141 +4,141 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from webgame.groups import caps, links
+from webgame.groups import limits, links
 from webgame.groups.errors import Missing, Outsider, Refused
-from webgame.groups.hall import Hall, Visit
 from webgame.groups.model import NOTICE, Group, Member, options_json
 from webgame.groups.names import MAX_TYPED, likeness, read_group_name, read_nickname, read_zone
 from webgame.groups.sheets import FIRST_SHEET
+from webgame.groups.transactions import Groups, MemberTransaction
 from webgame.rules.errors import quoted
 
 _DEAD_INVITATION = "This invitation does not work, or has been replaced. Ask for the current one."
 _DEAD_LINK = "This private link does not work, or has been replaced. Ask for a new one."
 
 
-def found(hall: Hall, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
+def found(groups: Groups, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
     """Gives the game master. A double click sends one ticket twice, and makes one group."""
-    (group_id,) = links.ids_for(hall.key, ticket, "group")
+    (group_id,) = links.ids_for(groups.key, ticket, "group")
     name = read_group_name(name)
-    group = Group(group_id, name, read_zone(zone), links.new_id(), int(hall.clock()))
-    master = replace(_newcomer(hall, group, nickname, ticket), master=True)
-    with hall.database.store("exclusive") as store:
+    group = Group(group_id, name, read_zone(zone), links.new_id(), int(groups.clock()))
+    master = replace(_newcomer(groups, group, nickname, ticket), master=True)
+    with groups.store("exclusive") as store:
         if store.get(Group, group.id):
             return _same_again(store.get(Member, master.id), master)
-        if store.count_groups() >= caps.GROUPS:
-            raise Refused(f"This server is full: it holds at most {caps.GROUPS} groups.")
+        if store.count_groups() >= limits.GROUPS:
+            raise Refused(f"This server is full: it holds at most {limits.GROUPS} groups.")
         store.add(group)
         store.add(master)
-        hall.admit(store, group, master).announce("founded the group.")
+        groups.as_member(store, group, master).announce("founded the group.")
     return master
 
 
-def invited_to(hall: Hall, group_id: str, secret: str) -> Group:
-    with suppress(Outsider), hall.at_door(group_id, "read") as (_, group):
-        if links.matches(secret, links.invitation(hall.key, group)):
+def invited_to(groups: Groups, group_id: str, secret: str) -> Group:
+    with suppress(Outsider), groups.open_group(group_id, "read") as (_, group):
+        if links.matches(secret, links.invitation(groups.key, group)):
             return group
     raise Missing(_DEAD_INVITATION)
 
 
-def join(hall: Hall, group_id: str, secret: str, nickname: str, ticket: str = "") -> Member:
-    invited = invited_to(hall, group_id, secret)
-    member = _newcomer(hall, invited, nickname, ticket)
-    with hall.at_door(group_id, "write") as (store, group):
+def join(groups: Groups, group_id: str, secret: str, nickname: str, ticket: str = "") -> Member:
+    invited = invited_to(groups, group_id, secret)
+    member = _newcomer(groups, invited, nickname, ticket)
+    with groups.open_group(group_id, "write") as (store, group):
         if group.nonce != invited.nonce:
             raise Missing(_DEAD_INVITATION)
         if earlier := store.get(Member, member.id):
             return _same_again(earlier, member)
         members = store.members(group.id)
-        if len(members) >= caps.MEMBERS:
-            raise Refused(f"This group is full: it holds at most {caps.MEMBERS} members.")
+        if len(members) >= limits.MEMBERS:
+            raise Refused(f"This group is full: it holds at most {limits.MEMBERS} members.")
         _check_unused(member.nickname, members)
         store.add(member)
-        hall.admit(store, group, member).announce("joined the table.")
+        groups.as_member(store, group, member).announce("joined the table.")
     return member
 
 
-def holder_of(hall: Hall, group_id: str, member_id: str, secret: str) -> tuple[Group, Member]:
+def holder_of(groups: Groups, group_id: str, member_id: str, secret: str) -> tuple[Group, Member]:
     """Whose private link this is."""
-    with suppress(Outsider), hall.at_door(group_id, "read") as (store, group):
+    with suppress(Outsider), groups.open_group(group_id, "read") as (store, group):
         member = store.get(Member, member_id)
         here = member and member.group_id == group.id
-        if member and here and links.matches(secret, links.private_link(hall.key, member)):
+        if member and here and links.matches(secret, links.private_link(groups.key, member)):
             return group, member
     raise Missing(_DEAD_LINK)
 
 
-def rename(visit: Visit, nickname: str) -> None:
-    others = [member for member in visit.store.members(visit.group.id) if member != visit.me]
+def rename(tx: MemberTransaction, nickname: str) -> None:
+    others = [member for member in tx.store.members(tx.group.id) if member != tx.me]
     _check_unused(new := read_nickname(nickname), others)
-    if new != visit.me.nickname:
-        visit.store.change(visit.me, nickname=new)
-        visit.announce(f"used to be {visit.me.nickname}.")
+    if new != tx.me.nickname:
+        tx.store.change(tx.me, nickname=new)
+        tx.announce(f"used to be {tx.me.nickname}.")
 
 
-def renew_link(visit: Visit, member_id: str) -> Member:
+def renew_link(tx: MemberTransaction, member_id: str) -> Member:
     """Ends a member's private link, and signs out all their devices."""
-    if member_id != visit.me.id:
-        visit.require_master()
-    member = visit.store.change(visit.find(Member, member_id), nonce=links.new_id())
-    if member.id != visit.me.id:
+    if member_id != tx.me.id:
+        tx.require_master()
+    member = tx.store.change(tx.find(Member, member_id), nonce=links.new_id())
+    if member.id != tx.me.id:
         # The game master gets to see the new link, so the table must know.
-        visit.announce(f"issued a new private link to {member.nickname}.")
+        tx.announce(f"issued a new private link to {member.nickname}.")
     return member
 
 
-def remove(visit: Visit, member_id: str) -> None:
+def remove(tx: MemberTransaction, member_id: str) -> None:
     """With their sheet, results, lines in the log, and challenges that were theirs alone.
 
     Members may remove themselves. One line stays, or a second nickname could scout the dice and
     leave without a trace.
     """
-    if member_id != visit.me.id:
-        visit.require_master()
-    member = visit.find(Member, member_id)
+    if member_id != tx.me.id:
+        tx.require_master()
+    member = tx.find(Member, member_id)
     if member.master:
         raise Refused("The game master cannot leave, but can delete the group.")
-    today = visit.store.daily_attempts(visit.group.id, visit.today.toordinal())
+    today = tx.store.daily_attempts(tx.group.id, tx.today.toordinal())
     begun = sum(attempt.member_id == member.id for attempt in today)
     seen = f", having begun {begun} of today’s rounds" if begun else ""
-    how = "left" if member.id == visit.me.id else "was removed"
-    visit.store.delete(member)
-    visit.store.forget_empty_challenges(visit.group.id)
-    master = visit.store.members(visit.group.id)[0]
-    replace(visit, me=master).announce(f"{member.nickname} {how}{seen}.", NOTICE)
+    how = "left" if member.id == tx.me.id else "was removed"
+    tx.store.delete(member)
+    tx.store.forget_empty_challenges(tx.group.id)
+    master = tx.store.members(tx.group.id)[0]
+    replace(tx, me=master).announce(f"{member.nickname} {how}{seen}.", NOTICE)
 
 
-def replace_invitation(visit: Visit) -> None:
-    visit.require_master()
-    visit.store.change(visit.group, nonce=links.new_id())
-    visit.touch()
+def replace_invitation(tx: MemberTransaction) -> None:
+    tx.require_master()
+    tx.store.change(tx.group, nonce=links.new_id())
+    tx.touch()
 
 
-def change_group(visit: Visit, name: str, zone: str) -> None:
-    visit.require_master()
+def change_group(tx: MemberTransaction, name: str, zone: str) -> None:
+    tx.require_master()
     name = read_group_name(name)
-    group = replace(visit.group, zone=read_zone(zone))
-    if (there := group.local(visit.now)).date() < visit.today:
+    group = replace(tx.group, zone=read_zone(zone))
+    if (there := group.local(tx.now)).date() < tx.today:
         raise Refused(
             f"It is still {there:%A, %H:%M} in {group.zone}, and that day's dice have been seen. "
             "Change the time zone while both places have the same date.",
             field="zone",
         )
-    visit.store.change(visit.group, name=name, zone=group.zone)
-    if group.zone != visit.group.zone:
-        visit.announce(f"moved the group's midnight to {group.zone}.")
-    visit.touch()
+    tx.store.change(tx.group, name=name, zone=group.zone)
+    if group.zone != tx.group.zone:
+        tx.announce(f"moved the group's midnight to {group.zone}.")
+    tx.touch()
 
 
-def delete_group(visit: Visit, typed_name: str) -> None:
-    visit.require_master()
-    if likeness(typed_name[:MAX_TYPED]) != likeness(visit.group.name):
-        raise Refused(f"To delete the group, type its name: {visit.group.name}", field="confirm")
-    visit.store.delete(visit.group)
+def delete_group(tx: MemberTransaction, typed_name: str) -> None:
+    tx.require_master()
+    if likeness(typed_name[:MAX_TYPED]) != likeness(tx.group.name):
+        raise Refused(f"To delete the group, type its name: {tx.group.name}", field="confirm")
+    tx.store.delete(tx.group)
 
 
-def _newcomer(hall: Hall, group: Group, nickname: str, ticket: str) -> Member:
-    member_id, nonce = links.ids_for(hall.key, ticket, f"{group.id} member", f"{group.id} nonce")
-    sheet, now = options_json(FIRST_SHEET), int(hall.clock())
+def _newcomer(groups: Groups, group: Group, nickname: str, ticket: str) -> Member:
+    member_id, nonce = links.ids_for(groups.key, ticket, f"{group.id} member", f"{group.id} nonce")
+    sheet, now = options_json(FIRST_SHEET), int(groups.clock())
     return Member(member_id, group.id, read_nickname(nickname), False, nonce, sheet, now)
 
 

@@ -7,12 +7,12 @@ from enum import StrEnum
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from webgame.play.progress import Progress
+from webgame.play.sheet import Sheet
 from webgame.rules.game import Game
+from webgame.rules.games import find_game
 from webgame.rules.options import Options, Plain
 from webgame.rules.record import Record
-from webgame.rules.registry import find_game
-from webgame.rules.seat import Seat
-from webgame.rules.sheet import Sheet
 
 WHOLE = 1_000_000
 """Chances are stored in millionths, so that they add up alike in every database."""
@@ -85,7 +85,7 @@ class Challenge:
         return dict(json.loads(self.options_json))
 
 
-class Stage(StrEnum):
+class AttemptStage(StrEnum):
     WAITING = "waiting"
     PLAYING = "playing"
     ENDED = "ended"
@@ -106,7 +106,7 @@ class Attempt:
     challenge_id: str | None = None
     number: int = 1
     """Counts the tries at a challenge."""
-    stage: str = Stage.WAITING
+    stage: str = AttemptStage.WAITING
     record: str = ""
     revision: int = 0
     draft: str = ""
@@ -132,7 +132,7 @@ class Attempt:
 
     @property
     def over(self) -> bool:
-        return self.stage in (Stage.ENDED, Stage.DONE)
+        return self.stage in (AttemptStage.ENDED, AttemptStage.DONE)
 
     @property
     def status(self) -> str:
@@ -140,12 +140,12 @@ class Attempt:
         return self.outcome or ("rolled" if self.over else str(self.stage))
 
     @property
-    def seat(self) -> Seat:
-        return Seat(Record.read(self.record), self.seed, self.revision, self.draft)
+    def progress(self) -> Progress:
+        return Progress(Record.read(self.record), self.seed, self.revision, self.draft)
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class LogLine:
     """An entry in the table's log: a member's nickname, and then this text."""
 
     group_id: str

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import cache
 from zoneinfo import available_timezones
 
-from webgame.groups import caps
+from webgame.groups import limits
 from webgame.groups.cities import CITIES
 from webgame.rules.errors import Unreadable, in_field, quoted
 from webgame.rules.words import NAME_BYTES, folded, read_name
@@ -23,11 +23,11 @@ def read_nickname(text: str) -> str:
 
 
 def read_group_name(text: str) -> str:
-    return _read(text, "name", "name for the group", caps.TITLE_BYTES)
+    return _read(text, "name", "name for the group", limits.TITLE_BYTES)
 
 
 def read_title(text: str) -> str:
-    return _read(text, "title", "title", caps.TITLE_BYTES)
+    return _read(text, "title", "title", limits.TITLE_BYTES)
 
 
 def likeness(name: str) -> str:

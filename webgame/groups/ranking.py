@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from webgame.groups.hall import Visit
 from webgame.groups.model import Member
+from webgame.groups.transactions import MemberTransaction
 
 
 class Standing(NamedTuple):
@@ -17,14 +17,16 @@ class Standing(NamedTuple):
     lost: int
 
 
-def between(visit: Visit, members: list[Member], first: date, last: date) -> list[Standing]:
-    totals = visit.store.daily_totals(visit.group.id, first.toordinal(), last.toordinal())
+def between(
+    tx: MemberTransaction, members: list[Member], first: date, last: date
+) -> list[Standing]:
+    totals = tx.store.daily_totals(tx.group.id, first.toordinal(), last.toordinal())
     return ranked(members, totals)
 
 
-def of_week(visit: Visit, members: list[Member], day: date) -> list[Standing]:
+def of_week(tx: MemberTransaction, members: list[Member], day: date) -> list[Standing]:
     monday = monday_of(day)
-    return between(visit, members, monday, monday + timedelta(days=6))
+    return between(tx, members, monday, monday + timedelta(days=6))
 
 
 def monday_of(day: date) -> date:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 
 from webgame.groups import daily
-from webgame.groups.hall import Visit
 from webgame.groups.model import Attempt
+from webgame.groups.transactions import MemberTransaction
 
-Veil = Callable[[Attempt], bool]
+SpoilerCheck = Callable[[Attempt], bool]
 """Tells whether an attempt's moves and headline are hidden from the visitor."""
 
 
-def veil(visit: Visit) -> Veil:
-    me, today = visit.me.id, visit.today.toordinal()
-    ahead = [*daily.rounds(visit), *visit.store.open_attempts(visit.group.id)]
+def hide_spoilers(tx: MemberTransaction) -> SpoilerCheck:
+    me, today = tx.me.id, tx.today.toordinal()
+    ahead = [*daily.rounds(tx), *tx.store.open_attempts(tx.group.id)]
     seeds = {attempt.seed for attempt in ahead if attempt.member_id == me and not attempt.over}
 
     def hides(attempt: Attempt) -> bool:

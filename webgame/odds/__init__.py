@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import islice
 
-from webgame.odds.registry import analysis_of
+from webgame.odds.games import analysis_of
 from webgame.rules.errors import Unreadable
-from webgame.rules.registry import find_game
+from webgame.rules.games import find_game
 from webgame.rules.twentythree.expression import Leaf
 from webgame.rules.twentythree.options import PuzzleOptions, read_hand
 from webgame.rules.twentythree.search import simplest
@@ -24,7 +24,7 @@ def figures(game: str | int, /, **options: object) -> dict[str, Fraction]:
     """
     found = find_game(game)
     analysis, read = analysis_of(found), found.options.read(options)
-    analysis.admit(read)
+    analysis.check_size(read)
     return analysis.figures(read)
 
 

@@ -7,20 +7,20 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from webgame.odds.solver import Measure, Solver
-from webgame.odds.study import Study, admit_all
-from webgame.odds.tuning import Dial
+from webgame.odds.study import Study, any_size
+from webgame.odds.tuning import TunableOption
 from webgame.rules.game import Game, State
 
 
-class Tolls(NamedTuple):
+class HitPointCosts(NamedTuple):
     """What a story charges, in hit points, for the things that a game's result counts."""
 
     hp: int
-    costs: tuple[tuple[str, int], ...] = ()
-    """By key of the result's detail."""
+    each: tuple[tuple[str, int], ...] = ()
+    """The cost of each thing, by the key that counts it in the result's detail."""
 
     def cost(self, counts: Mapping[str, int]) -> int:
-        return min(self.hp, sum(cost * counts.get(key, 0) for key, cost in self.costs))
+        return min(self.hp, sum(cost * counts.get(key, 0) for key, cost in self.each))
 
 
 def _always(options: Any) -> bool:
@@ -37,15 +37,15 @@ class Analysis:
     chance: Callable[[Any], Fraction]
     """The chance that best play wins a game as it is dealt."""
     solver: type[Solver] | None
-    chance_alive: Callable[[Any, Tolls], float] | None = None
+    chance_alive: Callable[[Any, HitPointCosts], float] | None = None
     """The chance to win and outlive the tolls, in a game that has things to charge for."""
     winnable: Callable[[Any], bool] = _always
     """False where there is nothing to win, and so nothing to coach."""
-    admit: Callable[[Any], None] = admit_all
+    check_size: Callable[[Any], None] = any_size
     """Raises `TooHeavy`, with no search, for options that would take too long."""
     studies: tuple[Study, ...] = ()
     """The lab's charts. The command line prints the first."""
-    dial: Dial | None = None
+    tunable: TunableOption | None = None
 
     @classmethod
     def of_solver(cls, game: Game, solver: type[Solver]) -> Self:
@@ -60,7 +60,7 @@ class Analysis:
 
 
 def _opening_chance(start: Callable[[Any], State], solver: type[Solver], options: Any) -> Fraction:
-    return solver(options).worth(start(options)).chance
+    return solver(options).value(start(options)).chance
 
 
 def _success(chance: Callable[[Any], Fraction], options: Any) -> dict[str, Fraction]:

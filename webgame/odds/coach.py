@@ -22,7 +22,7 @@ class Point(NamedTuple):
     cause: Literal["start", "roll", "move"]
 
 
-class Slip(NamedTuple):
+class Mistake(NamedTuple):
     before: Record
     played: str
     better: str
@@ -42,15 +42,15 @@ class Review:
     decisions: int
     """How often the moves on offer differed in their readings."""
     best_decisions: int
-    costliest: Slip | None
+    costliest: Mistake | None
 
 
 def best_move(solver: Solver, state: State) -> Advice:
     """Of equally good moves, the earliest, which is the most obvious."""
-    best = solver.worth(state)
+    best = solver.value(state)
     for move in state.moves:
         after = state.after_move(move)
-        if solver.worth(after) == best:
+        if solver.value(after) == best:
             return Advice(move, solver.reading(after))
     raise IllegalMove("There is no move to choose now.")
 
@@ -61,7 +61,7 @@ def review(solver: Solver, record: Record) -> Review:
     points = [Point(solver.reading(history[0].state), "start")]
     luck = choices = Fraction(0)
     decisions = 0
-    slips = []
+    mistakes = []
     for before, after in pairwise(history):
         was, now = points[-1].reading, solver.reading(after.state)
         points.append(Point(now, "roll" if after.just_rolled else "move"))
@@ -72,8 +72,16 @@ def review(solver: Solver, record: Record) -> Review:
         state = before.state
         decisions += any(solver.reading(state.after_move(move)) != was for move in state.moves)
         if now != was:
-            slips.append(Slip(before, after.step, best_move(solver, state).move, abs(now - was)))
-    costliest = max(slips, key=lambda slip: slip.cost, default=None)
+            mistakes.append(
+                Mistake(before, after.step, best_move(solver, state).move, abs(now - was))
+            )
+    costliest = max(mistakes, key=lambda mistake: mistake.cost, default=None)
     return Review(
-        solver.measure, tuple(points), luck, choices, decisions, decisions - len(slips), costliest
+        solver.measure,
+        tuple(points),
+        luck,
+        choices,
+        decisions,
+        decisions - len(mistakes),
+        costliest,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-class Packed:
+class PackedIntegers:
     """A read-only list of integers from 0 up."""
 
     __slots__ = ("_bytes", "_width")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 
-class Worth(NamedTuple):
+class Value(NamedTuple):
     """Higher is better: first by the chance to win, then by the tie-break."""
 
     chance: Fraction
@@ -46,8 +46,8 @@ class Solver(ABC):
     def __init__(self, options: Any) -> None: ...
 
     @abstractmethod
-    def worth(self, state: Any) -> Worth: ...
+    def value(self, state: Any) -> Value: ...
 
     def reading(self, state: Any) -> Fraction:
         """The meter's value, in `measure`."""
-        return self.worth(state).chance
+        return self.value(state).chance

@@ -55,7 +55,7 @@ class Listing:
     lines: Sequence[str] = ()
 
 
-def admit_all(*question: Any) -> None:
+def any_size(*question: Any) -> None:
     pass
 
 
@@ -67,7 +67,7 @@ class Study:
     """Takes the game's options and the study's inputs. It runs in the worker."""
     inputs: type[Options] = Options
     """The study's own settings. They share a query string with the game's, so names differ."""
-    admit: Callable[[Any, Any], None] = admit_all
+    check_size: Callable[[Any, Any], None] = any_size
     charted: bool = True
     """False if its answer is a `Listing`."""
 

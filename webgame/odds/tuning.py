@@ -21,7 +21,7 @@ _CHANCE = re.compile(rf"(?:about|~|≈)? *{_NUMBER} *(?:(%|per ?cent)|(?:/|in|ou
 
 
 @dataclass(frozen=True)
-class Dial:
+class TunableOption:
     """The option that tuning turns, and the figure that it watches."""
 
     option: str
@@ -40,21 +40,21 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Tuning:
-    dial: Dial
+    tunable: TunableOption
     goal: Fraction
     matches: list[Match]
     """Nearest first."""
 
     @property
     def near(self) -> bool:
-        return any(abs(m.figures[self.dial.figure] - self.goal) <= NEAR for m in self.matches)
+        return any(abs(m.figures[self.tunable.figure] - self.goal) <= NEAR for m in self.matches)
 
     @property
     def verdict(self) -> str:
-        goal, option = f"{float(self.goal * 100):g}%", self.dial.option
+        goal, option = f"{float(self.goal * 100):g}%", self.tunable.option
         if self.near:
             return f"These come nearest to {goal}, changing only the {option}."
-        closest = percent(self.matches[0].figures[self.dial.figure])
+        closest = percent(self.matches[0].figures[self.tunable.figure])
         return (
             f"Nothing is near {goal}: the closest that any {option} comes is {closest}. "
             "Change another setting too."
@@ -62,11 +62,14 @@ class Tuning:
 
 
 def tune(
-    dial: Dial, figures: Callable[[Any], dict[str, Fraction]], options: Options, goal: Fraction
+    tunable: TunableOption,
+    figures: Callable[[Any], dict[str, Fraction]],
+    options: Options,
+    goal: Fraction,
 ) -> Tuning:
-    nearest = sorted(dial.settings(options, goal), key=lambda setting: abs(setting[1] - goal))
-    tuned = [options.changed(**{dial.option: value}) for value, _ in nearest[:MATCHES]]
-    return Tuning(dial, goal, [Match(each, figures(each)) for each in tuned])
+    nearest = sorted(tunable.settings(options, goal), key=lambda setting: abs(setting[1] - goal))
+    tuned = [options.changed(**{tunable.option: value}) for value, _ in nearest[:MATCHES]]
+    return Tuning(tunable, goal, [Match(each, figures(each)) for each in tuned])
 
 
 def read_chance(text: str) -> Fraction:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from webgame.rules.daily_table import DailyTable
 from webgame.rules.dice import Roll, Source
 from webgame.rules.errors import IllegalMove, quoted
 from webgame.rules.options import Options, Plain
@@ -29,6 +30,8 @@ class Result:
     """False if the player had no part in the outcome."""
     good_calls: int = 0
     """How often the player rightly said that a roll could not be won."""
+    manner: str = ""
+    """What follows "won the game" in a sentence, if not a colon and the headline."""
 
 
 class State(ABC):
@@ -110,19 +113,44 @@ def _same_again(state: Any, origin: Any) -> Sequence[Setup]:
     return [Setup("Play again", origin)]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class FreeRoller:
+    """A game's way to roll with nothing to win, which every member of a group is given."""
+
+    options: Mapping[str, Plain]
+    describe: Callable[[Any], str]
+    """Tells a finished state for the group's log, in words that follow a nickname."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
+    """All that shared code may ask about a game."""
+
     id: str
+    """Its name in addresses, commands and stored records. It can never change."""
+    folder: str
+    """The name of its folders in rules/, odds/, templates/games/ and static/games/."""
     name: str
     purpose: str
     """Its job in a larger game, such as "Pick a lock"."""
+    short_purpose: str
+    """The same in one word, to head a column."""
     pitch: str
     credit: str
     options: type[Options]
     start: Callable[[Any], State]
     presets: Sequence[Setup]
-    sequels: Callable[[Any, Any], Sequence[Setup]] = _same_again
+    next_games: Callable[[Any, Any], Sequence[Setup]] = _same_again
     """The ways to play on from a finished state, given the options that the player first chose."""
+    daily_tables: Sequence[DailyTable] = ()
+    """Oldest first. With none, every daily round is the first preset."""
+    uses_hit_points: bool = False
+    """Whether it is played for the character's hit points, so that to lose is to die."""
+    events: Mapping[str, str] = field(default_factory=dict)
+    """What an adventure may attach effects to, each with its key in `Result.detail`."""
+    headline_says_won: bool = False
+    """Whether the headline of a win says so, and needs no "Won" before it."""
+    free_roller: FreeRoller | None = None
 
     def preset_name(self, options: Options) -> str:
         return next((preset.name for preset in self.presets if preset.options == options), "")

@@ -81,7 +81,7 @@ class Number(Option):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice(Option):
+class OneOf(Option):
     choices: Mapping[str, str]
     """Each value, with its label."""
     widget = "choice"

@@ -14,8 +14,8 @@ from urllib.parse import parse_qs, quote_plus
 from webgame.rules.dice import Roll, Source
 from webgame.rules.errors import IllegalMove, Unreadable, quoted
 from webgame.rules.game import HINTED, Game, Result, State
+from webgame.rules.games import find_game
 from webgame.rules.options import Options
-from webgame.rules.registry import find_game
 from webgame.rules.words import listed
 
 VERSION = "1"

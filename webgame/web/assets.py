@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flask import Flask, Response, abort, current_app, request
 
+from webgame.rules.game import Game
 from webgame.web.compression import is_text, tightest, wants_gzip
 
 # Not left to `mimetypes`, which on Windows believes whatever the registry says.
@@ -46,6 +47,11 @@ def asset_url(name: str) -> str:
     """Empty if there is no such file, as a game need not bring a style sheet."""
     asset = current_app.extensions["assets"].get(name)
     return f"{request.script_root}/static/{asset.fingerprint}/{name}" if asset else ""
+
+
+def game_asset_url(game: Game, name: str) -> str:
+    """The address of a file in a game's own folder, or "" if the game has none."""
+    return asset_url(f"games/{game.folder}/{name}")
 
 
 def send_asset(name: str, cache_control: str) -> Response:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from flask import Flask, Response
 from werkzeug.http import parse_accept_header
 
-from webgame.web.current import current_request
+from webgame.web.context import current_request
 
 _WORTH_IT = 500
 _PANEL = 8000

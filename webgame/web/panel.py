@@ -12,25 +12,25 @@ from werkzeug.wrappers import Response as BaseResponse
 from webgame.odds.coach import Advice, best_move
 from webgame.odds.errors import Busy
 from webgame.odds.solver import Measure
+from webgame.play.progress import MAX_TAP, ROLL, Policy, Progress
 from webgame.rules.errors import IllegalMove, InputError, TryAgain, quoted
 from webgame.rules.game import HINT
 from webgame.rules.record import Record
-from webgame.rules.seat import MAX_TAP, ROLL, House, Seat
-from webgame.web.coach import ColdMeter, Meter, meter_for
-from webgame.web.cookieless import see_other
-from webgame.web.current import current_request, is_embedded, is_htmx, oracle, running_app
+from webgame.web.context import current_request, is_embedded, is_htmx, running_app, solvers
 from webgame.web.markup import move_attributes
-from webgame.web.sessions import session_field
+from webgame.web.middleware.cookie_check import see_other
+from webgame.web.middleware.sessions import session_field
+from webgame.web.views.meter import ColdMeter, Meter, meter_for
 
 STALE = "This game had already moved on. Here is where it stands."
 
-Action = Callable[[Seat], Seat]
+Action = Callable[[Progress], Progress]
 
 
 @dataclass
 class Panel:
-    seat: Seat
-    house: House
+    progress: Progress
+    policy: Policy
     url: str
     """Where its forms post, and where its page is."""
     host: str = "panel/host.html"
@@ -42,7 +42,7 @@ class Panel:
     """`on`, `meter` (with no advice) or `off`."""
     watching: bool = False
     """Shows the game with no way to move."""
-    last_game: Seat | None = None
+    last_game: Progress | None = None
     """A finished game that Undo leads back to, until a move is made in this one."""
     warnings: Collection[str] = ()
     """Likely mistakes in settings that the player chose."""
@@ -62,7 +62,7 @@ class Panel:
     correcting: bool = field(default=False, init=False)
     """Whether it asks for the latest physical roll again."""
     just_rolled: bool = field(default=False, init=False)
-    before: Seat | None = field(default=None, init=False)
+    before: Progress | None = field(default=None, init=False)
     """The seat before this request changed it, if it did."""
 
     def act(self, **actions: Action) -> bool:
@@ -72,13 +72,13 @@ class Panel:
         A stale or refused form changes nothing and leaves a notice. But a form that was sent again
         because its reply was lost only gets the panel that it led to.
         """
-        form, seat = current_request().form, self.seat
+        form, progress = current_request().form, self.progress
         do = form.get("do", "")
         known: dict[str, Action] = {
             "undo": self._undo,
             "advise": self._advise,
             "correct": self._correct,
-            "cancel": lambda seat: seat,
+            "cancel": lambda progress: progress,
             **actions,
         }
         try:
@@ -86,27 +86,27 @@ class Panel:
                 return False
             if "stamp" not in form:
                 raise IllegalMove("That form was incomplete. Reload the page, and try again.")
-            if form["stamp"] != seat.stamp:
-                if not ("resent" in form and seat.is_one_move_after(form["stamp"])):
+            if form["stamp"] != progress.stamp:
+                if not ("resent" in form and progress.is_one_move_after(form["stamp"])):
                     self.notice = self.notice or STALE
                 return False
             if "move" in form:
-                self.seat = seat.tap(form["move"], self.house, form.get("typed", ""))
+                self.progress = progress.tap(form["move"], self.policy, form.get("typed", ""))
             elif do in known:
-                self.seat = known[do](seat)
+                self.progress = known[do](progress)
             else:
                 raise IllegalMove(f"There is no move or action {quoted(do)} here.")
         except InputError as error:
-            self.notice = error.labelled(seat.record.options.labels())
+            self.notice = error.labelled(progress.record.options.labels())
             self.typed = form.get("typed", "")[:MAX_TAP]
             self.status = 200 if isinstance(error, TryAgain) else 422
             return False
         except Busy as error:
             self.notice = str(error)
             return False
-        if self.seat.revision == seat.revision:
+        if self.progress.revision == progress.revision:
             return False
-        self.before, self.notice = seat, ""
+        self.before, self.notice = progress, ""
         rolled = do == "correct" or form.get("move", "").endswith(ROLL)
         self.just_rolled = rolled and self.record.just_rolled
         if self.record.previous:
@@ -124,14 +124,14 @@ class Panel:
     def render(self) -> Markup:
         """Call it after the session is saved, as an embed's forms carry the session."""
         record = self.record
-        url, stamp = html.escape(self.url), html.escape(self.seat.stamp)
+        url, stamp = html.escape(self.url), html.escape(self.progress.stamp)
         carried = session_field() if self.embedded else ""
         self.posts = Markup(f'method="post" action="{url}" hx-post="{url}"')
         self.hidden = Markup(f'<input type="hidden" name="stamp" value="{stamp}">{carried}')
         # With scripts off, each move loads a page, which should start where the player was.
-        reloaded = self.seat.revision > 0 and not self.embedded and not is_htmx()
+        reloaded = self.progress.revision > 0 and not self.embedded and not is_htmx()
         self.focus = Markup(" data-focus autofocus" if reloaded else " data-focus")
-        template = running_app().jinja_env.get_template(f"games/{record.game.id}.html")
+        template = running_app().jinja_env.get_template(f"games/{record.game.folder}/panel.html")
         return Markup(
             template.render(
                 p=self,
@@ -142,30 +142,30 @@ class Panel:
             )
         )
 
-    def _undo(self, seat: Seat) -> Seat:
+    def _undo(self, progress: Progress) -> Progress:
         if self.last_game:
-            return replace(self.last_game, revision=seat.revision + 1)
-        return seat.undo()
+            return replace(self.last_game, revision=progress.revision + 1)
+        return progress.undo()
 
-    def _correct(self, seat: Seat) -> Seat:
+    def _correct(self, progress: Progress) -> Progress:
         """Asks for the faces first. Nothing is erased until others have been read."""
-        typed, rolled = current_request().form.get("typed"), seat.correctable_roll(self.house)
+        typed, rolled = current_request().form.get("typed"), progress.correctable_roll(self.policy)
         self.correcting = rolled is not None
         if rolled and typed is None:
             self.typed = " ".join(rolled.step)
-            return seat
-        seat = seat.corrected(self.house, typed or "")
+            return progress
+        progress = progress.corrected(self.policy, typed or "")
         self.correcting = False
-        return seat
+        return progress
 
-    def _advise(self, seat: Seat) -> Seat:
+    def _advise(self, progress: Progress) -> Progress:
         """Aims at the best move for this reply only, so that one tap plays it."""
         if self.coach != "on":
             raise IllegalMove("There is no coach in this game.")
-        solver = oracle().solver(seat.record.game, seat.record.options)
-        advice = best_move(solver, seat.record.state)
+        solver = solvers().solver(progress.record.game, progress.record.options)
+        advice = best_move(solver, progress.record.state)
         self.advice = advice, solver.measure
-        return replace(seat, draft=advice.move)
+        return replace(progress, draft=advice.move)
 
     @property
     def meter(self) -> Meter | ColdMeter | None:
@@ -173,18 +173,20 @@ class Panel:
 
     @property
     def record(self) -> Record:
-        return self.seat.record
+        return self.progress.record
 
     @property
     def just_finished(self) -> bool:
         """Whether this request won or lost the game. It is true once for each game."""
-        if not self.before or self.before.seed != self.seat.seed:  # Another seed is another game.
+        if (
+            not self.before or self.before.seed != self.progress.seed
+        ):  # Another seed is another game.
             return False
         return self.before.record.status != self.record.status
 
     @property
     def can_hint(self) -> bool:
-        return HINT in self.record.state.moves and self.house.allows_hint(self.record)
+        return HINT in self.record.state.moves and self.policy.allows_hint(self.record)
 
     def move(self, value: str, focus: object = False, key: object = "") -> Markup:
         """The attributes of a move's button. `key` presses it from the keyboard."""

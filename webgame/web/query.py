@@ -14,7 +14,7 @@ from webgame.rules.errors import BadOption, quoted
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.words import folded, listed
-from webgame.web.current import current_request
+from webgame.web.context import current_request
 
 APPLY = "apply"
 """Names the button of a settings form, whose long query is then swapped for a short one."""
@@ -57,7 +57,7 @@ def args_of(query: bytes) -> "MultiDict[str, str]":
 
 
 @dataclass(frozen=True)
-class Page:
+class PageOptions:
     """The reserved parameters, which shape a page and leave the rules alone."""
 
     roller: str = "server"
@@ -88,8 +88,8 @@ class Page:
         }
 
 
-PAGE_PARAMETERS = tuple(field.name for field in fields(Page))
-_PLAIN_PAGE = Page()
+PAGE_PARAMETERS = tuple(field.name for field in fields(PageOptions))
+_PLAIN_PAGE = PageOptions()
 
 
 def _page_value(name: str, text: str) -> str:
@@ -139,18 +139,20 @@ def given_options(
 
 
 @lru_cache(maxsize=512)
-def read_query(game: Game, query: bytes) -> tuple[Options | None, Page]:
+def read_query(game: Game, query: bytes) -> tuple[Options | None, PageOptions]:
     """None if it names no option. Cached, as every move of a game repeats its query."""
     args = args_of(query)
     given = given_options(args)
     options = game.options.read(given) if given else None
     if options:
         options.check_playable()
-    return options, Page.read(args)
+    return options, PageOptions.read(args)
 
 
 @lru_cache(maxsize=512)
-def query_of(options: Options, page: Page = _PLAIN_PAGE, leave_out: tuple[str, ...] = ()) -> str:
+def query_of(
+    options: Options, page: PageOptions = _PLAIN_PAGE, leave_out: tuple[str, ...] = ()
+) -> str:
     """Short, but never without an option: that would mean the first preset."""
     names = [name for name in options.plain if name not in leave_out]
     changed = [name for name in names if name in options.brief]
@@ -165,6 +167,6 @@ def with_this_query(path: str, without: Collection[str]) -> str:
     return request.script_root + path + (f"?{urlencode(kept, safe=':,')}" if kept else "")
 
 
-def game_url(area: str, game: Game, options: Options, page: Page = _PLAIN_PAGE) -> str:
+def game_url(area: str, game: Game, options: Options, page: PageOptions = _PLAIN_PAGE) -> str:
     """The link to a game in `play`, `embed` or `odds`."""
     return f"{current_request().script_root}/{area}/{game.id}?{query_of(options, page)}"

@@ -4,23 +4,21 @@ from fractions import Fraction
 
 from flask import Flask
 
-from webgame.adventure import saves
+from webgame.adventures import saves
 from webgame.odds import solver
-from webgame.odds.registry import has_solver
+from webgame.odds.games import has_solver
 from webgame.odds.solver import Measure
-from webgame.rules.registry import GAMES
-from webgame.rules.twentythree.expression import pretty
+from webgame.rules.games import GAMES
 from webgame.rules.words import counted, listed, signed, tallied
 from webgame.web import markup
-from webgame.web.assets import asset_url
-from webgame.web.cookieless import embedded_twin
-from webgame.web.current import absolute, current_request, is_embedded
-from webgame.web.figures import opponent_figure, weapon_icon
+from webgame.web.assets import asset_url, game_asset_url
+from webgame.web.context import absolute, current_request, is_embedded
 from webgame.web.forms import fields_of
-from webgame.web.links import record_url
+from webgame.web.middleware.cookie_check import embedded_twin
+from webgame.web.middleware.own_dice import for_sharing
+from webgame.web.middleware.sessions import session_field
 from webgame.web.query import game_url, link_host, query_of
-from webgame.web.roller import for_sharing
-from webgame.web.sessions import session_field
+from webgame.web.urls import record_url
 
 
 def install(app: Flask) -> None:
@@ -31,6 +29,7 @@ def install(app: Flask) -> None:
         MAX_SAVE=saves.MAX_BYTES,
         absolute=absolute,
         asset=asset_url,
+        game_asset=game_asset_url,
         counted=counted,
         embedded_twin=embedded_twin,
         fields_of=fields_of,
@@ -40,12 +39,10 @@ def install(app: Flask) -> None:
         bar=markup.bar,
         die=markup.die,
         for_sharing=for_sharing,
-        opponent_figure=opponent_figure,
         query_of=query_of,
         record_url=record_url,
         session_field=session_field,
         suggestions=markup.suggestions,
-        weapon_icon=weapon_icon,
         site=lambda path: current_request().script_root + path,
     )
     env.filters.update(
@@ -53,7 +50,6 @@ def install(app: Flask) -> None:
         listed=listed,
         measured=measured,
         percent=percent,
-        pretty=pretty,
         sentence=sentence,
         signed=signed,
         tallied=tallied,

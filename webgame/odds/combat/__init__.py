@@ -2,17 +2,17 @@
 
 from webgame.odds.analysis import Analysis
 from webgame.odds.combat import figures
-from webgame.odds.combat.battle import admit
+from webgame.odds.combat.battle import check_size
 from webgame.odds.combat.solver import FightSolver
 from webgame.odds.combat.studies import STUDIES
-from webgame.odds.combat.tuning import DIAL
+from webgame.odds.combat.tuning import TUNABLE
 
 ANALYSIS = Analysis(
     measures=figures.MEASURES,
     figures=figures.figures,
     chance=figures.survival,
     solver=FightSolver,
-    admit=admit,
+    check_size=check_size,
     studies=STUDIES,
-    dial=DIAL,
+    tunable=TUNABLE,
 )

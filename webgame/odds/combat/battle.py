@@ -11,7 +11,7 @@ import numpy as np
 from webgame.odds.combat.offers import Offers, Pool, Remnants, Values, lesser_pools
 from webgame.odds.errors import TooHeavy
 from webgame.rules.combat.fight import FISTS, Fight, FightOptions
-from webgame.rules.combat.notation import Weapon, damage_of
+from webgame.rules.gear.notation import Weapon, damage_of
 
 MAX_WORK = 2_000_000
 _WORK_PER_TARGET = 350
@@ -100,7 +100,7 @@ def work(options: FightOptions) -> int:
     return rolls * (offers + _WORK_PER_TARGET * sum(counts))
 
 
-def admit(options: FightOptions) -> None:
+def check_size(options: FightOptions) -> None:
     if work(options) > MAX_WORK:
         raise TooHeavy(
             "This fight is too large to solve exactly, though it can still be played. Any one "

@@ -6,7 +6,7 @@ from webgame.odds.combat.battle import Battle
 from webgame.odds.combat.solver import SURVIVAL, advised_payoff, can_kill
 from webgame.odds.solver import Measure
 from webgame.rules.combat.fight import FightOptions
-from webgame.rules.combat.notation import damage_of
+from webgame.rules.gear.notation import damage_of
 
 MEASURES = {
     "success": SURVIVAL,

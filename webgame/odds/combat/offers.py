@@ -19,9 +19,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from webgame.rules.combat.notation import Target
 from webgame.rules.combat.strikes import legal_strikes
 from webgame.rules.dice import FACES
+from webgame.rules.gear.notation import Target
 
 Pool = tuple[int, int]
 """How many red and black dice."""

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from webgame.odds.combat.battle import Battle, without
-from webgame.odds.packed import Packed
-from webgame.odds.solver import Measure, Solver, Worth
+from webgame.odds.packed import PackedIntegers
+from webgame.odds.solver import Measure, Solver, Value
 from webgame.rules.combat.fight import Fight, FightOptions
-from webgame.rules.combat.notation import damage_of
+from webgame.rules.gear.notation import damage_of
 
 SURVIVAL = Measure("Chance to survive")
 DAMAGE = Measure("Mean damage", is_chance=False, sign=-1)
@@ -21,18 +21,18 @@ class FightSolver(Solver):
         self._strides = battle.remnants.strides
         self.measure = SURVIVAL if can_kill(options) else DAMAGE
         plan = battle.plan(advised_payoff(battle))
-        self._choosing = {key: Packed(values) for key, values in plan.choosing.items()}
-        self._throwing = {key: Packed(values) for key, values in plan.throwing.items()}
-        self._wielding = {key: Packed(values) for key, values in plan.wielding.items()}
+        self._choosing = {key: PackedIntegers(values) for key, values in plan.choosing.items()}
+        self._throwing = {key: PackedIntegers(values) for key, values in plan.throwing.items()}
+        self._wielding = {key: PackedIntegers(values) for key, values in plan.wielding.items()}
 
-    def worth(self, state: Fight) -> Worth:
+    def value(self, state: Fight) -> Value:
         survival, spared = divmod(self._value(state), self._life)
         damage = self._worst * self._scale - spared
-        return Worth(Fraction(survival, self._scale), Fraction(-damage, self._scale))
+        return Value(Fraction(survival, self._scale), Fraction(-damage, self._scale))
 
     def reading(self, state: Fight) -> Fraction:
-        worth = self.worth(state)
-        return worth.chance if self.measure.is_chance else -worth.tiebreak
+        value = self.value(state)
+        return value.chance if self.measure.is_chance else -value.tiebreak
 
     def _value(self, fight: Fight) -> int:
         stride, weapon = self._strides.__getitem__, fight.weapon

@@ -6,22 +6,23 @@ from fractions import Fraction
 from functools import lru_cache
 from operator import attrgetter
 
-from webgame.odds.combat.battle import Battle, admit, work
+from webgame.odds.combat.battle import Battle, check_size, work
 from webgame.odds.combat.figures import MEASURES, damage_chances, figure
 from webgame.odds.combat.pasted import pasted
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Row, Series, Study, chances_of
-from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
-from webgame.rules.combat.fight import WEAPONS, FightOptions, usual_ammo
-from webgame.rules.combat.notation import MAX_DICE, Opponent, Weapon, read_opponent, read_weapon
+from webgame.rules.combat.fight import FightOptions
 from webgame.rules.errors import BadOption
-from webgame.rules.options import Choice, Many, Options, declare
+from webgame.rules.gear.catalogue import ARMOURY, BESTIARY
+from webgame.rules.gear.notation import MAX_DICE, Opponent, Weapon, read_opponent, read_weapon
+from webgame.rules.options import Many, OneOf, Options, declare
+from webgame.rules.shared_options import WEAPONS, usual_ammo
 
 MAX_CHART_WORK = 12_000_000
 _MOST_LISTED = 20
 
-_FIGURE = Choice(
+_FIGURE = OneOf(
     label="Compare by",
     help="",
     default="unharmed",
@@ -73,7 +74,7 @@ def _figure(options: FightOptions, name: str) -> Fraction:
     return figure(Battle(options), name)
 
 
-def _admit_together(fights: Iterable[FightOptions], remedy: str) -> None:
+def _check_total_size(fights: Iterable[FightOptions], remedy: str) -> None:
     if sum(map(work, fights)) > MAX_CHART_WORK:
         raise TooHeavy(f"This chart has too many large fights to solve exactly. {remedy}")
 
@@ -99,8 +100,8 @@ def _damage(options: FightOptions, inputs: Options) -> Chart:
     )
 
 
-def _admit_damage(options: FightOptions, inputs: Options) -> None:
-    admit(options)
+def _check_damage_size(options: FightOptions, inputs: Options) -> None:
+    check_size(options)
 
 
 def _variants(options: FightOptions) -> Iterator[tuple[str, FightOptions]]:
@@ -144,9 +145,9 @@ def _upgrades(options: FightOptions, inputs: Comparison) -> Chart:
     )
 
 
-def _admit_upgrades(options: FightOptions, inputs: Comparison) -> None:
-    admit(options)
-    _admit_together((fight for _, fight in _variants(options)), "Take out a weapon or a target.")
+def _check_upgrades_size(options: FightOptions, inputs: Comparison) -> None:
+    check_size(options)
+    _check_total_size((fight for _, fight in _variants(options)), "Take out a weapon or a target.")
 
 
 def _duel(options: FightOptions, weapon: Weapon, opponent: Opponent) -> FightOptions:
@@ -184,15 +185,19 @@ def _matchups(options: FightOptions, inputs: Matchups) -> Chart:
     )
 
 
-def _admit_matchups(options: FightOptions, inputs: Matchups) -> None:
+def _check_matchups_size(options: FightOptions, inputs: Matchups) -> None:
     duels = (_duel(options, w, foe) for w in inputs.weapons for foe in inputs.opponents)
-    _admit_together(duels, "Shorten a list, starting with the opponents that have most targets.")
+    _check_total_size(duels, "Shorten a list, starting with the opponents that have most targets.")
 
 
 STUDIES = (
-    Study("damage", "How much damage?", _damage, admit=_admit_damage),
+    Study("damage", "How much damage?", _damage, check_size=_check_damage_size),
     Study(
-        "upgrades", "What is area, or one more die, worth?", _upgrades, Comparison, _admit_upgrades
+        "upgrades",
+        "What is area, or one more die, worth?",
+        _upgrades,
+        Comparison,
+        _check_upgrades_size,
     ),
-    Study("matchups", "Weapons against opponents", _matchups, Matchups, _admit_matchups),
+    Study("matchups", "Weapons against opponents", _matchups, Matchups, _check_matchups_size),
 )

@@ -10,10 +10,10 @@ from fractions import Fraction
 
 from webgame.odds.combat.battle import MAX_WORK, Battle, work
 from webgame.odds.combat.figures import unharmed
-from webgame.odds.tuning import Dial
+from webgame.odds.tuning import TunableOption
 from webgame.rules.combat.fight import FightOptions
-from webgame.rules.combat.notation import Opponent, Target, read_opponent
 from webgame.rules.dice import FACES
+from webgame.rules.gear.notation import Opponent, Target, read_opponent
 
 Shape = tuple[tuple[int, int], ...]
 
@@ -62,4 +62,4 @@ def _settings(options: FightOptions, goal: Fraction) -> list[tuple[str, Fraction
     return [(opponent, chance) for chance, opponent in opponents.items()]
 
 
-DIAL = Dial("opponent", "unharmed", _settings)
+TUNABLE = TunableOption("opponent", "unharmed", _settings)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from webgame.odds.analysis import Analysis
 from webgame.odds.lockpick.solver import LockSolver
-from webgame.odds.lockpick.studies import DIAL, STUDIES
+from webgame.odds.lockpick.studies import STUDIES, TUNABLE
 from webgame.rules.lockpick import GAME
 
 ANALYSIS = replace(
     Analysis.of_solver(GAME, LockSolver),
     measures={"success": LockSolver.measure},
     studies=STUDIES,
-    dial=DIAL,
+    tunable=TUNABLE,
 )

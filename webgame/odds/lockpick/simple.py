@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, permutations
 
 from webgame.rules.dice import FACES
-from webgame.rules.lockpick import LockOptions
+from webgame.rules.lockpick.lock import LockOptions
 
 RULE = (
     "Simple play counts each empty cell as 3½, and puts the two dice where the result then "

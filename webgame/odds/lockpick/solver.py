@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webgame.odds.solver import Measure, Solver, Worth
+from webgame.odds.solver import Measure, Solver, Value
 from webgame.rules.dice import FACES
-from webgame.rules.lockpick import Lock, LockOptions
+from webgame.rules.lockpick.lock import Lock, LockOptions
 
 Ways = NDArray[Any]
 
@@ -29,7 +29,7 @@ class LockSolver(Solver):
             filled: ways[..., 0].copy() for filled, ways in _ways(options, [options.margin]).items()
         }
 
-    def worth(self, state: Lock) -> Worth:
+    def value(self, state: Lock) -> Value:
         weights, columns = state.options.weights, state.options.columns
         filled, sums, free = 0, [0] * columns, []
         for cell, face in enumerate(state.cells):
@@ -45,7 +45,7 @@ class LockSolver(Solver):
                 then |= 1 << cell
                 placed[cell % columns] += _offset(weights[cell], face)
             best = max(best, self._ways[then].item(*placed))
-        return Worth(Fraction(best, 6 ** (len(free) - len(state.hand))))
+        return Value(Fraction(best, 6 ** (len(free) - len(state.hand))))
 
 
 def chances(options: LockOptions, margins: Sequence[int]) -> list[Fraction]:

@@ -10,9 +10,10 @@ from webgame.odds.lockpick.simple import RULE, simple_chances
 from webgame.odds.lockpick.solver import chances
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Row, Study, chances_of
-from webgame.odds.tuning import MATCHES, Dial
-from webgame.rules.lockpick import SKILL, LockOptions
+from webgame.odds.tuning import MATCHES, TunableOption
+from webgame.rules.lockpick.lock import LockOptions
 from webgame.rules.options import Options
+from webgame.rules.shared_options import SKILL
 
 TOLERANCES = LockOptions.range_of("tolerance")
 _SPANS = (20, 40, 80, 200, 400, 1000, 2000)
@@ -103,4 +104,4 @@ STUDIES = (
     Study("tolerance", "The chance by tolerance", _by_tolerance),
     Study("skill", "The chance by skill", _by_skill),
 )
-DIAL = Dial("tolerance", "success", _settings)
+TUNABLE = TunableOption("tolerance", "success", _settings)

@@ -3,15 +3,15 @@
 from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
+from webgame.odds.mutantor.hit_points import chance_alive
 from webgame.odds.mutantor.solver import TrialSolver
-from webgame.odds.mutantor.studies import DIAL, STUDIES, mean_score
-from webgame.odds.mutantor.tolls import chance_alive
+from webgame.odds.mutantor.studies import STUDIES, TUNABLE, mean_score
 from webgame.odds.solver import Measure
-from webgame.rules.mutantor import MutantorOptions, Trial
+from webgame.rules.mutantor.trial import MutantorOptions, Trial
 
 
 def _chance(options: MutantorOptions) -> Fraction:
-    return TrialSolver(options).worth(Trial(options)).chance
+    return TrialSolver(options).value(Trial(options)).chance
 
 
 def _figures(options: MutantorOptions) -> dict[str, Fraction]:
@@ -29,5 +29,5 @@ ANALYSIS = Analysis(
     solver=TrialSolver,
     winnable=lambda options: options.mode == "trial",
     studies=STUDIES,
-    dial=DIAL,
+    tunable=TUNABLE,
 )

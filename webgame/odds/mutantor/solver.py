@@ -15,17 +15,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webgame.odds.packed import Packed
-from webgame.odds.solver import Measure, Solver, Worth
+from webgame.odds.packed import PackedIntegers
+from webgame.odds.solver import Measure, Solver, Value
 from webgame.rules.dice import FACES, Roll
-from webgame.rules.mutantor import MutantorOptions, Mutations, Throw, Trial, throws
+from webgame.rules.mutantor.trial import MutantorOptions, Throw, Trial, throws
+from webgame.rules.shared_options import Mutations
 
 TOP_SCORE = 18
 MAX_TARGET = MutantorOptions.range_of("target")[-1]
 ROLLS = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=3))
 """How many of the 216 rolls give each hand."""
 
-Outcome = tuple[int, Mutations]
+Scored = tuple[int, Mutations]
 """A score, and the mutations that it leaves."""
 
 
@@ -34,18 +35,18 @@ class TrialSolver(Solver):
 
     def __init__(self, options: MutantorOptions) -> None:
         self._ways = [
-            (needs, {held: Packed(values.tolist()) for held, values in ways.items()})
+            (needs, {held: PackedIntegers(values.tolist()) for held, values in ways.items()})
             for needs, ways in _ways(options, range(options.target, options.target + 1))
         ]
 
-    def worth(self, state: Trial) -> Worth:
+    def value(self, state: Trial) -> Value:
         options = state.options
         left, need = options.rolls - len(state.scored), options.target - state.score
         if not state.landed:
-            return Worth(Fraction(self._look_up(left, need, state.mutations), 216**left))
+            return Value(Fraction(self._look_up(left, need, state.mutations), 216**left))
         choices = outcomes(tuple(sorted(state.landed)), state.mutations, options.lasts)
         best = max(self._look_up(left - 1, need - score, after) for score, after in choices)
-        return Worth(Fraction(best, 216 ** (left - 1)))
+        return Value(Fraction(best, 216 ** (left - 1)))
 
     def _look_up(self, left: int, need: int, mutations: Mutations) -> int:
         needs, ways = self._ways[left]
@@ -82,7 +83,7 @@ def _best_throws(landed: Roll, mutant: Mutations, lasts: str) -> tuple[Throw, ..
     return tuple(best.values())
 
 
-def outcomes(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Outcome, ...]:
+def outcomes(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Scored, ...]:
     untouched = [face for face in mutations if face not in landed]
     return tuple(
         (throw.score, tuple(sorted([*untouched, *throw.after])))
@@ -95,9 +96,9 @@ def reachable(options: MutantorOptions) -> list[Mutations]:
     return list(_offers(options))
 
 
-def _offers(options: MutantorOptions) -> dict[Mutations, Counter[tuple[Outcome, ...]]]:
+def _offers(options: MutantorOptions) -> dict[Mutations, Counter[tuple[Scored, ...]]]:
     """For each set of mutations that can arise, how many rolls offer each choice of outcomes."""
-    offers: dict[Mutations, Counter[tuple[Outcome, ...]]] = {}
+    offers: dict[Mutations, Counter[tuple[Scored, ...]]] = {}
     unseen = {options.mutations}
     while unseen:
         held = unseen.pop()

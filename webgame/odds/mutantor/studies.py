@@ -7,12 +7,11 @@ from fractions import Fraction
 from webgame.odds.mutantor.solver import MAX_TARGET, ROLLS, TOP_SCORE, best_throws, chances
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Row, Study, chances_of
-from webgame.odds.tuning import Dial
-from webgame.rules.mutantor import MutantorOptions, Throw, call_and_score
+from webgame.odds.tuning import TunableOption
+from webgame.rules.mutantor.trial import Call, MutantorOptions, Throw, call_and_score
 from webgame.rules.options import Options
 from webgame.rules.words import counted
 
-_CALLS = ("PURE!", "FREAK!", "MUTANT!", "HORROR!", "ABOMINATION!")
 _HOPELESS = Fraction(1, 1000)
 
 
@@ -46,8 +45,8 @@ def _calls(options: MutantorOptions, inputs: Options) -> Chart:
     turned = Counter(throw.call for throw in throws)
     landed = Counter(call_and_score(throw.landed)[0] for throw in throws)
     mutantor = Fraction(sum(throw.mutantor for throw in throws), 216)
-    rows = [Row(c, [Fraction(turned[c], 216), Fraction(landed[c], 216)]) for c in _CALLS]
-    bad = Fraction(turned["HORROR!"] + turned["ABOMINATION!"], 216)
+    rows = [Row(c, [Fraction(turned[c], 216), Fraction(landed[c], 216)]) for c in Call]
+    bad = Fraction(turned[Call.HORROR] + turned[Call.ABOMINATION], 216)
     return Chart(
         kind="bars",
         axis="Call",
@@ -100,4 +99,4 @@ STUDIES = (
     Study("calls", "The chance of each call", _calls),
     Study("targets", "The chance by target", _targets),
 )
-DIAL = Dial("target", "success", _settings)
+TUNABLE = TunableOption("target", "success", _settings)

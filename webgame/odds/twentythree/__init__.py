@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
 from webgame.odds.solver import Measure
-from webgame.odds.twentythree.studies import DIAL, STUDIES
+from webgame.odds.twentythree.studies import STUDIES, TUNABLE
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 
 
@@ -24,5 +24,5 @@ ANALYSIS = Analysis(
     chance=_chance,
     solver=None,
     studies=STUDIES,
-    dial=DIAL,
+    tunable=TUNABLE,
 )

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Listing, Row, Study, chances_of
-from webgame.odds.tuning import Dial
+from webgame.odds.tuning import TunableOption
 from webgame.odds.twentythree.census import TARGETS, graded_rolls
-from webgame.rules.options import Choice, Notation, Options, declare
+from webgame.rules.options import Notation, OneOf, Options, declare
 from webgame.rules.twentythree.expression import pretty
 from webgame.rules.twentythree.grades import GRADES, grade
 from webgame.rules.twentythree.options import PuzzleOptions, read_hand
@@ -25,7 +25,7 @@ _SOLUTIONS = 6
 @dataclass(frozen=True)
 class Span(Options):
     span: str = declare(
-        Choice(
+        OneOf(
             label="Targets shown",
             help="",
             default="near",
@@ -40,7 +40,7 @@ class _Numbers(tuple[int, ...]):
 
 
 @dataclass(frozen=True)
-class Hand(Options):
+class RollToSolve(Options):
     roll: tuple[int, ...] = declare(
         Notation(
             label="The roll",
@@ -108,7 +108,7 @@ def _targets(options: PuzzleOptions, inputs: Span) -> Chart:
     )
 
 
-def _solve(options: PuzzleOptions, inputs: Hand) -> Listing:
+def _solve(options: PuzzleOptions, inputs: RollToSolve) -> Listing:
     hand, target = tuple(sorted(inputs.roll)), options.target
     if not (found := solutions(hand, options.goal, _SOLUTIONS)):
         return Listing(f"{listed(inputs.roll)} cannot make {target}.")
@@ -128,6 +128,6 @@ def _settings(options: PuzzleOptions, goal: Fraction) -> list[tuple[int, Fractio
 STUDIES = (
     Study("ladder", "How hard is each prime?", _ladder),
     Study("targets", "Every target, by grade", _targets, Span),
-    Study("solver", "Solve any roll", _solve, Hand, charted=False),
+    Study("solver", "Solve any roll", _solve, RollToSolve, charted=False),
 )
-DIAL = Dial("target", "solvable", _settings)
+TUNABLE = TunableOption("target", "solvable", _settings)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from webgame.rules.combat import daily
 from webgame.rules.combat.fight import Fight, FightOptions
 from webgame.rules.game import Game, Setup
 from webgame.rules.words import counted
 
 
 @lru_cache(maxsize=512)
-def _sequels(fight: Fight, origin: FightOptions) -> Sequence[Setup]:
+def _next_games(fight: Fight, origin: FightOptions) -> Sequence[Setup]:
     afresh = Setup("Start afresh", origin)
     if not fight.result or fight.result.outcome == "lost":
         return (afresh,)
@@ -23,8 +24,10 @@ _variant = partial(_preset, variant=True)
 
 GAME = Game(
     id="combat",
+    folder="combat",
     name="Match and eliminate",
     purpose="Fight",
+    short_purpose="Fight",
     pitch="Choose a weapon and match its dice to the enemy's numbers before your dice run out.",
     credit="Match and eliminate is by Alx Dark.",
     options=FightOptions,
@@ -69,5 +72,8 @@ GAME = Game(
             strikes="choose",
         ),
     ),
-    sequels=_sequels,
+    next_games=_next_games,
+    daily_tables=daily.TABLES,
+    uses_hit_points=True,
+    headline_says_won=True,
 )

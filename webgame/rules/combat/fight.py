@@ -3,71 +3,37 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple, Self, TypeVar
 
-from webgame.rules.combat.ammo import MAX_AMMO, ammo_warnings
-from webgame.rules.combat.catalogue import ARMOURY, BESTIARY
-from webgame.rules.combat.notation import (
+from webgame.rules.combat.drawings import opponent_figure, weapon_icon
+from webgame.rules.combat.strikes import Strike, legal_strikes, toggled
+from webgame.rules.dice import Roll
+from webgame.rules.game import Result, State
+from webgame.rules.gear.ammo import ammo_warnings
+from webgame.rules.gear.notation import (
     COLOURS,
     Opponent,
     Target,
     Weapon,
     damage_of,
     pool_words,
-    read_ammo,
-    read_opponent,
-    read_weapon,
 )
-from webgame.rules.combat.strikes import Strike, legal_strikes, toggled
-from webgame.rules.dice import Roll
-from webgame.rules.game import Result, State
-from webgame.rules.options import Choice, Many, Notation, Number, Options, Plain, declare
+from webgame.rules.options import Number, OneOf, Options, Plain, declare
+from webgame.rules.shared_options import AMMO, OPPONENT, WEAPONS, usual_ammo
 from webgame.rules.words import listed
 
 FISTS = Weapon("Fists", red=0, black=1)
-
-WEAPONS = Many(
-    label="Weapons",
-    help="Up to six. R is a red die, B a black one; tags are 1x, A and an ammo word.",
-    default=["RR"],
-    parse=lambda line: [read_weapon(line)],
-    describe=attrgetter("in_words"),
-    most=6,
-    catalogue=ARMOURY,
-)
-AMMO = Many(
-    label="Ammo",
-    help="A kind and a count, such as .45 x3, or none. Up to 20 in all. "
-    "If left out: one for each weapon that needs it.",
-    default=None,
-    parse=read_ammo,
-    most=MAX_AMMO,
-)
-
-
-def usual_ammo(weapons: Iterable[Weapon]) -> tuple[str, ...]:
-    return tuple(weapon.ammo for weapon in weapons if weapon.ammo)
 
 
 @dataclass(frozen=True)
 class FightOptions(Options):
     weapon: tuple[Weapon, ...] = declare(WEAPONS)
-    opponent: Opponent = declare(
-        Notation(
-            label="Opponent",
-            help="One to ten targets, red or black, such as Gang: B1 B2 R3.",
-            default="B1 B2 R3",
-            parse=read_opponent,
-            describe=attrgetter("in_words"),
-            catalogue=BESTIARY,
-        )
-    )
+    opponent: Opponent = declare(OPPONENT)
     hp: int = declare(
         Number(label="Hit points", help="This much damage kills you.", default=10, low=1, high=99)
     )
     strikes: str = declare(
-        Choice(
+        OneOf(
             label="Strikes",
             help="Holding a strike back can pay, as each hit buys another roll.",
             default="all",
@@ -84,7 +50,7 @@ class FightOptions(Options):
         return ammo_warnings(self.weapon, self.ammo)
 
 
-class Mark(NamedTuple):
+class TargetView(NamedTuple):
     """One of the opponent's targets, as the player sees it."""
 
     target: Target
@@ -109,6 +75,9 @@ class Fight(State):
     """The faces that await a strike or a drop, in the order of the pool."""
     spent: tuple[Weapon, Roll] | None = None
     """The consumable that has just been used up, with its roll."""
+
+    opponent_figure = staticmethod(opponent_figure)
+    weapon_icon = staticmethod(weapon_icon)
 
     @classmethod
     def start(cls, options: FightOptions) -> Self:
@@ -171,8 +140,11 @@ class Fight(State):
             "weapon": WEAPONS.write(self.inventory),
             "ammo": AMMO.write(self.ammo),
         }
-        headline = "Slain" if not hp else "Won, but wounded" if self.damage else "Won unharmed"
-        return Result("won" if hp else "lost", headline, {"damage": self.damage, **carry}, carry)
+        detail = {"damage": self.damage, **carry}
+        if not hp:
+            return Result("lost", "Slain", detail, carry)
+        manner = ", but wounded" if self.damage else " unharmed"
+        return Result("won", f"Won{manner}", detail, carry, manner=manner)
 
     def after_roll(self, roll: Roll) -> Self:
         fight = replace(self, rolled=roll)
@@ -200,7 +172,7 @@ class Fight(State):
             return f"strike {listed(strike)}"
         return f"drop a {COLOURS[step[1]]} die"
 
-    def marks(self, aim: str = "") -> list[Mark]:
+    def marks(self, aim: str = "") -> list[TargetView]:
         """All of the opponent's targets, with those of the strike `aim` aimed at."""
         strike, strikes = self.strikes.get(aim, ()), list(self.strikes.values())
         everyone, marks = self.options.opponent.targets, []
@@ -211,7 +183,7 @@ class Fight(State):
             other = (
                 standing and len(strikes) > 1 and toggled(strikes, strike, target, add=not aimed)
             )
-            marks.append(Mark(target, standing, aimed, _strike_move(other) if other else ""))
+            marks.append(TargetView(target, standing, aimed, _strike_move(other) if other else ""))
         return marks
 
     def striking_dice(self, aim: str) -> set[int]:

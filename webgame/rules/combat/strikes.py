@@ -3,8 +3,8 @@
 from functools import partial
 from itertools import product
 
-from webgame.rules.combat.notation import Target, damage_of
 from webgame.rules.dice import Roll
+from webgame.rules.gear.notation import Target, damage_of
 
 Strike = tuple[Target, ...]
 

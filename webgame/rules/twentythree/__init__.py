@@ -5,21 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from webgame.rules.game import Game, Setup
+from webgame.rules.twentythree import daily
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 from webgame.rules.twentythree.puzzle import PRIMES, Puzzle
 
 
-def _sequels(puzzle: Puzzle, origin: PuzzleOptions) -> Sequence[Setup]:
+def _next_games(puzzle: Puzzle, origin: PuzzleOptions) -> Sequence[Setup]:
     """A win at a prime leads up the ladder, for as long as some roll can make the next one."""
     options = puzzle.options
-    sequels = [Setup("Play again", options)]
+    next_games = [Setup("Play again", options)]
     if puzzle.answer and options.target in PRIMES[:-1]:
         rung = replace(options, target=PRIMES[PRIMES.index(options.target) + 1])
         if solvable_rolls(rung.dice, rung.goal):
-            sequels.insert(0, Setup(f"Climb to {rung.target}", rung, "the next prime"))
+            next_games.insert(0, Setup(f"Climb to {rung.target}", rung, "the next prime"))
     if options != origin:
-        sequels.append(Setup(f"Back to {origin.target}", origin))
-    return sequels
+        next_games.append(Setup(f"Back to {origin.target}", origin))
+    return next_games
 
 
 _preset = partial(Setup.of, PuzzleOptions)
@@ -27,8 +28,10 @@ _variant = partial(_preset, variant=True)
 
 GAME = Game(
     id="23",
+    folder="twentythree",
     name="23",
     purpose="Solve a problem",
+    short_purpose="Solve",
     pitch="Four dice, four signs, one stubborn number. Use every die to make exactly 23.",
     credit=(
         "From Reiner Knizia's Dice Games Properly Explained (Blue Terrier Press, 2010, p. 23), "
@@ -43,5 +46,6 @@ GAME = Game(
         _variant("Warm-up", "Make 11 from any of the dice", target=11, use="any", fractions="no"),
         _variant("Five dice", "Make 101", target=101, dice=5),
     ),
-    sequels=_sequels,
+    next_games=_next_games,
+    daily_tables=daily.TABLES,
 )

@@ -8,7 +8,7 @@ from webgame.rules.errors import TryAgain, Unreadable, quoted
 from webgame.rules.twentythree.expression import (
     Expression,
     Leaf,
-    Step,
+    Operation,
     numbers_in,
     pretty,
     steps_in,
@@ -38,7 +38,7 @@ def judge(text: str, numbers: Sequence[int], options: PuzzleOptions) -> Expressi
     return answer
 
 
-def check_step(step: Step, options: PuzzleOptions) -> None:
+def check_step(step: Operation, options: PuzzleOptions) -> None:
     if step.sign == "/" and not step.right.value:
         raise TryAgain(f"{pretty(step)} divides by zero.")
     if options.fractions == "no" and step.value.denominator != 1:
@@ -108,7 +108,7 @@ class _Reader:
     def sum(self) -> Expression:
         total = self._product()
         while self.next in ("+", "-"):
-            total = Step(total, self._take(), self._product())
+            total = Operation(total, self._take(), self._product())
         return total
 
     def _product(self) -> Expression:
@@ -124,7 +124,7 @@ class _Reader:
             else:
                 sign = "*"
             bracketed = self.next in _CLOSERS
-            product = Step(product, sign, self._factor())
+            product = Operation(product, sign, self._factor())
         return product
 
     def _factor(self) -> Expression:

@@ -25,7 +25,7 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class Step:
+class Operation:
     left: "Expression"
     sign: str
     right: "Expression"
@@ -46,7 +46,7 @@ class Step:
         return f"{left} {self.sign} {right}"
 
 
-Expression = Leaf | Step
+Expression = Leaf | Operation
 
 
 def _binding(expression: Expression) -> int:
@@ -61,9 +61,9 @@ def numbers_in(expression: Expression) -> list[int]:
     return numbers_in(expression.left) + numbers_in(expression.right)
 
 
-def steps_in(expression: Expression) -> Iterator[Step]:
+def steps_in(expression: Expression) -> Iterator[Operation]:
     """In an order in which they can be worked out."""
-    if isinstance(expression, Step):
+    if isinstance(expression, Operation):
         yield from steps_in(expression.left)
         yield from steps_in(expression.right)
         yield expression
@@ -80,7 +80,7 @@ def essence(expression: Expression) -> str:
     plus, minus = "+-" if expression.sign in "+-" else "*/"
 
     def terms(part: Expression, inverted: bool) -> list[str]:
-        if isinstance(part, Step) and part.sign in (plus, minus):
+        if isinstance(part, Operation) and part.sign in (plus, minus):
             return terms(part.left, inverted) + terms(part.right, inverted != (part.sign == minus))
         return [(minus if inverted and essence(part) + minus != "1/" else plus) + essence(part)]
 

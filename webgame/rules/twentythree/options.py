@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, product
 
 from webgame.rules.dice import FACES, Roll
 from webgame.rules.errors import BadOption, Unreadable, quoted
-from webgame.rules.options import Choice, Number, Options, declare
+from webgame.rules.options import Number, OneOf, Options, declare
 from webgame.rules.twentythree.search import Goal, can_make
 from webgame.rules.words import folded
 
@@ -21,7 +21,7 @@ class PuzzleOptions(Options):
         Number(label="Dice", help="How many dice are rolled.", default=4, low=3, high=5)
     )
     use: str = declare(
-        Choice(
+        OneOf(
             label="Dice to use",
             help="No die is ever used twice.",
             default="all",
@@ -29,7 +29,7 @@ class PuzzleOptions(Options):
         )
     )
     fractions: str = declare(
-        Choice(
+        OneOf(
             label="Fractions",
             help="Whether a step may give a fraction.",
             default="yes",
@@ -37,7 +37,7 @@ class PuzzleOptions(Options):
         )
     )
     unsolvable: str = declare(
-        Choice(
+        OneOf(
             label="Rolls with no solution",
             help="If they can come, you may call No solution. A wrong call loses.",
             default="skip",

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from itertools import permutations
 from typing import Self
@@ -15,7 +16,7 @@ from webgame.rules.twentythree.expression import (
     SIGNS,
     Expression,
     Leaf,
-    Step,
+    Operation,
     essence,
     pretty,
     steps_in,
@@ -30,8 +31,15 @@ GIVE_UP = "giveup"
 NO_SOLUTION = "none"
 PRIMES = [n for n in range(2, 1000) if all(n % divisor for divisor in range(2, min(n, 32)))]
 _RIGHT_CALL, _WRONG_CALL = "none:right", "none:wrong"
-_DICES_FAULT = "The dice's fault"
 _JOIN = re.compile(r"([a-e])([-+*/])([a-e])")
+
+
+class Defeat(StrEnum):
+    """A way to lose, with its headline."""
+
+    GAVE_UP = "Stumped"
+    WRONG_CALL = "It could be done"
+    NO_SOLUTION = "The dice's fault"
 
 
 @dataclass(frozen=True)
@@ -53,14 +61,16 @@ class Puzzle(State):
     called: bool = False
     """Whether No solution has been called rightly."""
     answer: Expression | None = None
-    defeat: str = ""
+    defeat: Defeat | None = None
+
+    pretty = staticmethod(pretty)
 
     @cached_property
     def tiles(self) -> dict[str, Expression]:
         """The numbers on the table, by slot."""
         tiles: dict[str, Expression] = {SLOTS[i]: Leaf(face) for i, face in enumerate(self.dice)}
         for left, sign, right in map(tuple, self.joins):
-            tiles[right] = Step(tiles.pop(left), sign, tiles[right])
+            tiles[right] = Operation(tiles.pop(left), sign, tiles[right])
         return tiles
 
     @property
@@ -92,8 +102,10 @@ class Puzzle(State):
             detail["answer"] = str(self.answer)
             return Result("won", headline, detail, affects_streak=earned, good_calls=calls)
         if self.defeat:
-            at_fault = self.defeat != _DICES_FAULT
-            return Result("lost", self.defeat, detail, affects_streak=at_fault, good_calls=calls)
+            at_fault = self.defeat is not Defeat.NO_SOLUTION
+            return Result(
+                "lost", self.defeat.value, detail, affects_streak=at_fault, good_calls=calls
+            )
         return None
 
     @property
@@ -175,9 +187,9 @@ class Puzzle(State):
         if step == _RIGHT_CALL and self.options.unsolvable == "reroll":
             return replace(puzzle, dice=(), joins=(), called=True)
         if step == _RIGHT_CALL:
-            return replace(puzzle, called=True, defeat=_DICES_FAULT)
+            return replace(puzzle, called=True, defeat=Defeat.NO_SOLUTION)
         if step in (_WRONG_CALL, GIVE_UP):
-            return replace(puzzle, defeat="Stumped" if step == GIVE_UP else "It could be done")
+            return replace(puzzle, defeat=Defeat.GAVE_UP if step == GIVE_UP else Defeat.WRONG_CALL)
         puzzle = replace(puzzle, joins=(*self.joins, step))
         made = puzzle.tiles[step[2]]
         return replace(puzzle, answer=made) if puzzle.wins(made) else puzzle
@@ -195,7 +207,7 @@ class Puzzle(State):
         return "give up" if step == GIVE_UP else "call No solution"
 
     @staticmethod
-    def working(step: Step) -> str:
+    def working(step: Operation) -> str:
         """One step with its two sides worked out, such as "18 + 4"."""
         left, right = (
             f"({signed(v)})" if v < 0 or v.denominator > 1 else str(v)
@@ -215,10 +227,10 @@ class Puzzle(State):
         complete = self.options.use == "any" or len(self.tiles) == 1
         return complete and tile.value == self.options.target
 
-    def _step(self, move: str) -> Step | None:
+    def _step(self, move: str) -> Operation | None:
         join = _JOIN.fullmatch(move)
         if join and join[1] != join[3] and join[1] in self.tiles and join[3] in self.tiles:
-            return Step(self.tiles[join[1]], join[2], self.tiles[join[3]])
+            return Operation(self.tiles[join[1]], join[2], self.tiles[join[3]])
         return None
 
     def _can_join(self, move: str) -> bool:

@@ -7,10 +7,10 @@ from itertools import combinations, islice
 from math import gcd
 from typing import NamedTuple, TypeVar
 
-from webgame.rules.twentythree.expression import Expression, Leaf, Step, essence
+from webgame.rules.twentythree.expression import Expression, Leaf, Operation, essence
 
-Value = tuple[int, int]
-Hand = tuple[Value, ...]
+Ratio = tuple[int, int]
+Hand = tuple[Ratio, ...]
 """Sorted, so that equal hands share their cached results."""
 T = TypeVar("T")
 
@@ -28,10 +28,10 @@ class _Join(NamedTuple):
     """A last step: two parts of a hand, the value made from each, and the sign between."""
 
     left: Hand
-    left_value: Value
+    left_value: Ratio
     sign: str
     right: Hand
-    right_value: Value
+    right_value: Ratio
 
 
 def can_make(numbers: Iterable[int | Fraction], goal: Goal) -> bool:
@@ -44,9 +44,9 @@ def can_make(numbers: Iterable[int | Fraction], goal: Goal) -> bool:
 
 def simplest(parts: Sequence[Expression], goal: Goal) -> Expression | None:
     """The least effortful way to the target from numbers, or from sums already made."""
-    known: dict[tuple[Hand, Value], tuple[float, _Join | None]] = {}
+    known: dict[tuple[Hand, Ratio], tuple[float, _Join | None]] = {}
 
-    def best(hand: Hand, value: Value) -> tuple[float, _Join | None]:
+    def best(hand: Hand, value: Ratio) -> tuple[float, _Join | None]:
         if len(hand) == 1:
             return (0 if hand[0] == value else float("inf")), None
         if (hand, value) not in known:
@@ -63,7 +63,7 @@ def simplest(parts: Sequence[Expression], goal: Goal) -> Expression | None:
 
     unused = list(parts)
 
-    def build(hand: Hand, value: Value) -> Expression:
+    def build(hand: Hand, value: Ratio) -> Expression:
         if join := best(hand, value)[1]:
             left, right = build(join.left, join.left_value), build(join.right, join.right_value)
             return _natural(left, join.sign, right)
@@ -110,7 +110,7 @@ def splits(hand: tuple[T, ...]) -> Iterable[tuple[tuple[T, ...], tuple[T, ...]]]
 
 
 @lru_cache(maxsize=450)  # Room for every hand of up to four dice, with and without fractions.
-def reachable(hand: Hand, fractions: bool) -> frozenset[Value]:
+def reachable(hand: Hand, fractions: bool) -> frozenset[Ratio]:
     """Every value that uses the whole hand."""
     if len(hand) == 1:
         return frozenset(hand)
@@ -124,7 +124,7 @@ def reachable(hand: Hand, fractions: bool) -> frozenset[Value]:
     )
 
 
-def _joins(hand: Hand, value: Value, fractions: bool) -> Iterator[_Join]:
+def _joins(hand: Hand, value: Ratio, fractions: bool) -> Iterator[_Join]:
     """Works back from the value, so that a hand of five never needs all of its own values."""
     for small, large in splits(hand):
         others = reachable(large, fractions)
@@ -143,7 +143,7 @@ def _joins(hand: Hand, value: Value, fractions: bool) -> Iterator[_Join]:
                         )
 
 
-def _combine(a: Value, b: Value) -> list[tuple[Value, str, bool]]:
+def _combine(a: Ratio, b: Ratio) -> list[tuple[Ratio, str, bool]]:
     """What two values make: the result, the sign, and whether b comes first."""
     (p, q), (r, s) = a, b
     made = [
@@ -161,7 +161,7 @@ def _combine(a: Value, b: Value) -> list[tuple[Value, str, bool]]:
     ]
 
 
-def _trees(hand: Hand, value: Value, fractions: bool) -> Iterator[Expression]:
+def _trees(hand: Hand, value: Ratio, fractions: bool) -> Iterator[Expression]:
     """Solutions with no negative step. Any other is one of these with its terms reordered."""
     if hand == (value,):
         yield Leaf(value[0])
@@ -172,14 +172,14 @@ def _trees(hand: Hand, value: Value, fractions: bool) -> Iterator[Expression]:
                     yield _natural(left, join.sign, right)
 
 
-def _natural(left: Expression, sign: str, right: Expression) -> Step:
+def _natural(left: Expression, sign: str, right: Expression) -> Operation:
     """Puts the longer, then the larger, part first where the order is free."""
     if sign in "+*" and (len(str(left)), left.value) < (len(str(right)), right.value):
         left, right = right, left
-    return Step(left, sign, right)
+    return Operation(left, sign, right)
 
 
-def _awkwardness(value: Value) -> float:
+def _awkwardness(value: Ratio) -> float:
     """How hard a value is to hold in the head."""
     return 1000 * (value[1] != 1) + 100 * (value[0] < 0) + min(abs(value[0]), 400) / 8
 

@@ -1,0 +1,179 @@
+"""The oracle, with a real worker process."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from tests.odds import jobs
+from tests.odds.playing import setup
+from webgame.odds.cache import Cache
+from webgame.odds.errors import TooHeavy
+from webgame.odds.pool import MAX_PREPARED, MAX_WAITING, Busy, SolverPool
+from webgame.odds.tuning import read_chance
+from webgame.rules.errors import InputError, Unreadable
+
+ROOT = Path(__file__).parents[2]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+
+
+@pytest.fixture
+def solvers():
+    solvers = SolverPool()
+    yield solvers
+    solvers.close()
+
+
+@pytest.fixture
+def threads():
+    pool = ThreadPoolExecutor(12)
+    yield pool
+    pool.shutdown(wait=False)
+
+
+@pytest.fixture
+def gate(tmp_path):
+    return tmp_path / "gate"
+
+
+def eventually(check):
+    deadline = time.monotonic() + 30
+    while not (found := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def begun(gate):
+    """The worker's id, for each held job that has begun."""
+    log = Path(f"{gate}.log")
+    return [int(line) for line in log.read_text().split()] if log.exists() else []
+
+
+def running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def test_a_solver_is_built_elsewhere_and_then_kept_warm(solvers):
+    game, options = setup("lockpick")
+    assert solvers.warm_solver(game, options) is None
+    solvers.prepare(game, options)
+    solver = eventually(lambda: solvers.warm_solver(game, options))
+    assert solver.reading(game.start(options)) == Fraction(2461, 3888)
+    assert solvers.solver(game, options) is solver
+    assert solvers.chance(game, options) == Fraction(2461, 3888)
+    assert solvers.run(os.getpid) != os.getpid()
+
+
+def test_what_cannot_be_solved_is_refused_without_a_worker(solvers, monkeypatch):
+    monkeypatch.delattr(subprocess, "Popen")
+    heavy = setup("combat", weapon=["RR 1x"] * 6, opponent="B1 R1 B2 R2 B3 R3 B4 R4 B5 R6")
+    for ask in (solvers.solver, solvers.chance):
+        with pytest.raises(TooHeavy):
+            ask(*heavy)
+    with pytest.raises(InputError, match="no coach"):
+        solvers.solver(*setup("23"))
+    solvers.prepare(*heavy)
+    assert solvers.chance(*setup("mutantor", mode="free")) is None
+
+
+def test_identical_jobs_are_run_once(solvers, threads, gate):
+    asked = [threads.submit(solvers.run, jobs.held, gate, "same") for _ in range(3)]
+    eventually(lambda: begun(gate))
+    gate.touch()
+    assert [future.result() for future in asked] == ["same"] * 3
+    assert solvers.run(jobs.held, gate, "same") == "same"
+    assert len(begun(gate)) == 1
+
+
+def test_a_full_lab_is_busy_at_once_while_players_still_go_first(solvers, threads, gate, tmp_path):
+    later = tmp_path / "later"
+    first = threads.submit(solvers.run, jobs.held, gate)
+    eventually(lambda: begun(gate))
+    rest = [threads.submit(solvers.run, jobs.held, later, i) for i in range(MAX_WAITING["lab"])]
+    refused = eventually(lambda: [future for future in rest if future.done()])
+    assert [type(future.exception()) for future in refused] == [Busy]
+
+    case = setup("lockpick", columns=2)
+    solvers.prepare(*case)
+    gate.touch()
+    assert solvers.solver(*case).measure.label == "Chance to open"  # While `later` is still shut.
+    later.touch()
+    first.result()
+
+
+def test_pages_that_nobody_plays_cannot_fill_the_queue(solvers, threads, gate):
+    threads.submit(solvers.run, jobs.held, gate)
+    eventually(lambda: begun(gate))
+    for tolerance in range(30):
+        solvers.prepare(*setup("lockpick", tolerance=tolerance))
+    waiting = threads.submit(solvers.solver, *setup("combat"))
+    gate.touch()
+    assert waiting.result()
+    prepared = [solvers.warm_solver(*setup("lockpick", tolerance=n)) for n in range(30)]
+    assert sum(map(bool, prepared)) == MAX_PREPARED - 1
+
+
+def test_a_job_past_its_deadline_is_killed_and_the_next_gets_a_new_worker(gate):
+    solvers = SolverPool(deadline=1)
+    with pytest.raises(Busy, match="in time"):
+        solvers.run(jobs.held, gate)
+    solvers.deadline = 60  # A busy machine may take longer than that to start a worker.
+    assert solvers.run(os.getpid) not in begun(gate)
+    solvers.close()
+
+
+def test_a_worker_survives_errors_and_stray_output_and_is_replaced_if_it_dies(solvers):
+    with pytest.raises(Unreadable, match="ambiguous"):
+        solvers.run(read_chance, "1")
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        solvers.run(divmod, 1, 0)
+    assert solvers.run(jobs.noisy) == "reply"
+    with pytest.raises(Busy):
+        solvers.run(os._exit, 1)
+    assert solvers.run(abs, -3) == 3
+
+
+@on_linux
+def test_closing_ends_the_worker_and_releases_its_callers(solvers, threads, gate):
+    waiting = threads.submit(solvers.run, jobs.held, gate)
+    (worker,) = eventually(lambda: begun(gate))
+    solvers.close()
+    assert isinstance(waiting.exception(timeout=30), Busy)
+    assert not running(worker)
+    assert solvers.run(abs, -3) == 3
+
+
+@on_linux
+def test_a_script_needs_no_main_guard_and_its_worker_dies_with_it(gate, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+        "from tests.odds import jobs\n"
+        "from webgame.odds.pool import Oracle\n"
+        f"Oracle().run(jobs.held, {str(gate)!r})\n"
+    )
+    with subprocess.Popen([sys.executable, script], cwd=tmp_path) as parent:
+        try:
+            (worker,) = eventually(lambda: begun(gate))
+            assert running(worker)
+        finally:
+            parent.kill()
+    eventually(lambda: not running(worker))
+
+
+def test_a_cache_drops_what_was_used_longest_ago():
+    cache = Cache(most_bytes=2_100_000)
+    cache.put("a", 1, size=1_000_000)
+    cache.put("b", 2, size=1_000_000)
+    cache.get("a")
+    cache.put("c", 3, size=1_000_000)
+    assert [cache.get(key) for key in "abc"] == [1, None, 3]

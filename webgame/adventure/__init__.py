@@ -1,3 +1,0 @@
-"""Adventures: the file format, a run through one, saves and balance. Private to this project."""
-
-__all__: list[str] = []

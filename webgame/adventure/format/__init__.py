@@ -1,3 +1,0 @@
-"""Reads an adventure's TOML file, and finds all that is wrong with it."""
-
-__all__: list[str] = []

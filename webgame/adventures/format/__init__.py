@@ -1,0 +1,1 @@
+"""Reads an adventure's TOML file, and finds all that is wrong with it."""

@@ -1,0 +1,217 @@
+"""Reads the parts of a file that concern a character: sheets, needs, effects and challenges."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import cycle
+from typing import Any
+
+from webgame.adventures.effects import Effects, Needs
+from webgame.adventures.format.tables import TomlTable, nearest
+from webgame.adventures.story import StoryChallenge
+from webgame.play.sheet import Sheet
+from webgame.rules.errors import InputError, quoted
+from webgame.rules.games import GAMES, UnknownGame, find_game
+from webgame.rules.options import Option
+from webgame.rules.record import Record
+from webgame.rules.shared_options import AMMO, MUTATIONS, OPPONENT, WEAPONS
+from webgame.rules.words import folded, how_to_shorten
+
+MAX_AMMO_NAME = 16
+MAX_GAINS = 4
+"""How many weapons or items one outcome may give."""
+
+_CATALOGUED: dict[str, Option] = {"weapon": WEAPONS, "opponent": OPPONENT}
+_LONE_COUNT = re.compile(
+    r"(?i)(?<![^,;\n]) *(?:ammo +)?(?:[x×]\d+|\d+[x×])(?: +ammo)? *(?![^,;\n])"
+)
+
+
+@dataclass
+class CharacterReader:
+    """Knows the ids that those parts may use."""
+
+    characters: Collection[str]
+    items: Collection[str]
+    catalogues: dict[str, Mapping[str, str | None]] = field(default_factory=dict)
+    """For an option, notation by id. Notation that has been reported as bad is None."""
+
+    def add_catalogue(self, table: TomlTable, option: str) -> None:
+        entries = {name: table.get(name, "") for name in table.ids(100)}
+        self.catalogues[option] = {
+            name: text if table.option(name, _CATALOGUED[option], text) else None
+            for name, text in entries.items()
+        }
+
+    def sheet(self, table: TomlTable) -> Sheet:
+        hp = table.number("hp", 1, Sheet.most("hp"), default=10)
+        max_hp = table.number("max_hp", hp, Sheet.most("max_hp"), default=hp)
+        weapons = self._weapons(table, Sheet.most("weapon"))
+        usual = tuple(weapon.ammo for weapon in weapons if weapon.ammo)
+        gifts = Effects(
+            skill=_level(table, "skill"),
+            science=_level(table, "science"),
+            weapon=weapons,
+            ammo=usual if table.raw("ammo") is None else self._ammo(table, "ammo"),
+            items=self._items(table, Sheet.most("items")),
+            mutations=_faces(table, "mutations"),
+        )
+        table.notes.supplied["item"].update(gifts.items)
+        return gifts.on(Sheet.read({"hp": hp, "max_hp": max_hp}))
+
+    def effects(self, table: TomlTable) -> Effects:
+        effects = replace(
+            self.losses(table, "drop"),
+            hp=_change(table, "hp"),
+            max_hp=_change(table, "max_hp"),
+            skill=_change(table, "skill"),
+            science=_change(table, "science"),
+            weapon=self._weapons(table, MAX_GAINS),
+            ammo=self._ammo(table, "ammo"),
+            items=self._items(table, MAX_GAINS),
+            mutations=_faces(table, "mutations"),
+            cure=_faces(table, "cure"),
+            marks=tuple(table.check_id("marks", mark) for mark in table.texts("marks")),
+        )
+        table.notes.supplied["item"].update(effects.items)
+        table.notes.supplied["mark"].update(effects.marks)
+        return effects
+
+    def losses(self, table: TomlTable, key: str) -> Effects:
+        """A list of items and ammo to take away."""
+        items: list[str] = []
+        ammo: list[str] = []
+        for text in table.texts(key):
+            if text in self.items or nearest(text, self.items).lower() == text.lower() != "":
+                items.append(table.known(key, text, self.items, "item"))
+            else:
+                ammo += _read_ammo(table, key, [text])
+        _want(table, key, "item", items)
+        _want(table, key, "item or ammo", ammo)
+        return Effects(drop_items=tuple(items), drop_ammo=tuple(ammo))
+
+    def needs(self, table: TomlTable) -> Needs:
+        needs = Needs(
+            character=tuple(
+                table.known("character", name, self.characters, "character")
+                for name in table.texts("character")
+            ),
+            marks=table.texts("marks"),
+            unless=table.texts("unless"),
+            hp=_level(table, "hp"),
+            skill=_level(table, "skill"),
+            science=_level(table, "science"),
+            items=self._items(table, Sheet.most("items")),
+            ammo=self._ammo(table, "ammo"),
+            mutations=_faces(table, "mutations"),
+        )
+        _want(table, "marks", "mark", needs.marks)
+        _want(table, "unless", "mark", needs.unless)
+        _want(table, "items", "item", needs.items)
+        return needs
+
+    def challenge(self, table: TomlTable) -> StoryChallenge | None:
+        """None if its game is unknown."""
+        table.require("game", f"Choose from: {', '.join(GAMES)}.")
+        named = table.raw("game")
+        named = folded(str(named)) if isinstance(named, str) or named in range(1000) else ""
+        with suppress(UnknownGame):
+            named = find_game(named).id
+        given_one = table.raw("game") not in (None, "")
+        game = GAMES.get(table.known("game", named, GAMES, "game") if given_one else "")
+        if not game:
+            for key in table.values:
+                table.raw(key)  # With no game, there is no telling which options are right.
+            return None
+        given: dict[str, Any] = {}
+        problems = len(table.notes.problems)
+        for name in game.options.declared():
+            if name in Sheet.declared() and name not in table.values:
+                continue
+            value = self._looked_up(table, name, table.raw(name))
+            if name in Sheet.declared():
+                table.report(name, "This comes from the character. Remove it, or use an effect.")
+            elif value is not None:
+                table.option(name, game.options.declared()[name], value)
+                given[name] = value
+        challenge = StoryChallenge(game, given)
+        return _tried_out(challenge, table) if len(table.notes.problems) == problems else challenge
+
+    def _looked_up(self, table: TomlTable, option: str, value: Any) -> Any:
+        """The notation that an id stands for. Anything else is notation already."""
+        catalogue = self.catalogues.get(option)
+        if not (catalogue and isinstance(value, str)):
+            return value
+        if value not in catalogue and nearest(value, catalogue) and not _reads(option, value):
+            value = table.known(option, value, catalogue, option)
+        return catalogue.get(value, value)
+
+    def _weapons(self, table: TomlTable, most: int) -> tuple[Any, ...]:
+        texts = [self._looked_up(table, "weapon", text) for text in table.texts("weapon", most)]
+        read = [table.option("weapon", WEAPONS, text) or () for text in texts if text]
+        weapons = tuple(weapon for some in read for weapon in some)[:most]
+        for ammo in dict.fromkeys(weapon.ammo for weapon in weapons):
+            if advice := how_to_shorten(ammo, MAX_AMMO_NAME):
+                table.report("weapon", f"The name of its ammo {quoted(ammo)} is too long. {advice}")
+        table.notes.supplied["ammo"].update(weapon.ammo for weapon in weapons if weapon.ammo)
+        return weapons
+
+    def _ammo(self, table: TomlTable, key: str) -> tuple[str, ...]:
+        ammo = _read_ammo(table, key, table.texts(key, Sheet.most("ammo")))
+        _want(table, key, "ammo", ammo)
+        return ammo
+
+    def _items(self, table: TomlTable, most: int) -> tuple[str, ...]:
+        names = (table.known("items", n, self.items, "item") for n in table.texts("items", most))
+        return tuple(filter(None, names))
+
+
+def _reads(option: str, text: str) -> bool:
+    try:
+        _CATALOGUED[option].read([text])
+    except InputError:
+        return False
+    return True
+
+
+def _read_ammo(table: TomlTable, key: str, texts: Iterable[str]) -> tuple[str, ...]:
+    """In version 1 of the format a count of nothing, as in ".45, x3", is passed over."""
+    kept = [_LONE_COUNT.sub("", text) for text in texts]
+    return table.option(key, AMMO, kept) or ()
+
+
+def _level(table: TomlTable, key: str) -> int:
+    return table.number(key, 0, Sheet.most(key))
+
+
+def _change(table: TomlTable, key: str) -> int:
+    return table.number(key, -Sheet.most(key), Sheet.most(key))
+
+
+def _faces(table: TomlTable, key: str) -> tuple[int, ...]:
+    return table.option(key, MUTATIONS, table.raw(key) or "none") or ()
+
+
+def _want(table: TomlTable, key: str, kind: str, names: Collection[str]) -> None:
+    table.notes.wanted += [(kind, name, (*table.place, key)) for name in names]
+
+
+def _tried_out(challenge: StoryChallenge, table: TomlTable) -> StoryChallenge:
+    """Plays it once, as only that shows whether it can be won, and what its result counts."""
+    draws = cycle(range(5))
+    try:
+        record = Record.begin(challenge.game, challenge.options_for(Sheet.read({})))
+    except InputError as error:
+        table.notes.report(table.place, str(error))
+        return challenge
+    while not record.result:
+        moves = record.state.moves
+        record = record.move(moves[-1]) if moves else record.roll(lambda n: next(draws) % n)
+    if record.result.outcome is None:
+        table.notes.report(
+            table.place,
+            f"With these options {quoted(challenge.game.name)} is never won or lost. "
+            "Give it a goal.",
+        )
+    return replace(challenge, counts=frozenset(record.result.detail))

@@ -1,0 +1,117 @@
+"""Checks that every place can be reached, and that a run can always go on to an ending."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from webgame.adventures.effects import Needs
+from webgame.adventures.format.problems import Place
+from webgame.adventures.format.tables import Findings
+from webgame.adventures.story import DEATH, Adventure, Scene
+from webgame.rules.errors import quoted
+from webgame.rules.words import listed
+
+Routes = Mapping[str, set[str]]
+
+
+def check_routes(adventure: Adventure, notes: Findings) -> None:
+    for name, scene in adventure.scenes.items():
+        _check_scene(adventure, scene, ("scenes", name), notes)
+    routes = routes_of(adventure)
+    if adventure.start not in routes:
+        return  # That has been reported, and all else would follow from it.
+    if adventure.start in adventure.endings:
+        notes.report(("start",), "This is an ending. Start at a scene or a deck.")
+        return
+
+    reached = _spread([adventure.start], routes) | {DEATH}
+    for name in routes:
+        if name not in reached:
+            message = f'Nothing that can be reached leads here. Add go = "{name}", or remove it.'
+            notes.report(_place(adventure, name), message)
+
+    # A way on that is missing or misspelt has been reported. It might lead anywhere.
+    unknown = {go for onward in routes.values() for go in onward if go not in routes}
+    dead_ends = {name for name, onward in routes.items() if not onward}
+    fatal = {n for n, s in adventure.scenes.items() for c in s.choices if c.win.go == DEATH}
+    exits = (unknown | dead_ends) - {DEATH} | fatal
+    trapped = set(routes) - leading_to(exits, adventure) - {DEATH}
+    for name in sorted(trapped & reached):
+        loop = _spread(routes[name], routes) - {DEATH}
+        if loop and name == min(loop) and all(name in _spread(routes[n], routes) for n in loop):
+            names = listed([quoted(n) for n in sorted(loop)[:8]] + ["others"] * (len(loop) > 8))
+            message = f"The loop through {names} has no way out. Add a choice that leaves it."
+            notes.report(_place(adventure, name), message)
+    if not any(ending.victory for ending in adventure.endings.values()):
+        notes.report(("endings",), "No ending can be won. Give one: victory = true")
+    _check_decks_deal(adventure, notes)
+
+
+def routes_of(adventure: Adventure) -> Routes:
+    """Where each scene, deck and ending can lead next."""
+    routes: dict[str, set[str]] = {name: set() for name in adventure.endings}
+    for name, deck in adventure.decks.items():
+        routes[name] = {*deck.scenes, deck.go}
+    for name, scene in adventure.scenes.items():
+        routes[name] = {outcome.go for choice in scene.choices for outcome in choice.outcomes}
+    return routes
+
+
+def leading_to(goals: Iterable[str], adventure: Adventure) -> set[str]:
+    """The goals, and the places from which one of them can be reached."""
+    backwards = defaultdict(set)
+    for name, onward in routes_of(adventure).items():
+        for go in onward:
+            backwards[go].add(name)
+    return _spread(goals, backwards)
+
+
+def _spread(starts: Iterable[str], routes: Routes) -> set[str]:
+    found: set[str] = set()
+    edge = set(starts)
+    while edge:
+        found |= edge
+        edge = {go for name in edge for go in routes.get(name, ())} - found
+    return found
+
+
+def _place(adventure: Adventure, name: str) -> Place:
+    if name in adventure.scenes:
+        return "scenes", name
+    return "decks" if name in adventure.decks else "endings", name
+
+
+def _check_scene(adventure: Adventure, scene: Scene, place: Place, notes: Findings) -> None:
+    for index, choice in enumerate(scene.choices):
+        labels = ("win", "lose") if choice.lose else ("it",)
+        if nowhere := [k for k, o in zip(labels, choice.outcomes, strict=True) if not o.go]:
+            message = f'This is a dead end. Say where {listed(nowhere)} should lead: go = "…"'
+            notes.report((*place, "choices", index), message)
+    stranded = [name for name in adventure.characters if not _has_sure_choice(scene, name)]
+    if scene.choices and stranded:
+        notes.report(
+            place,
+            f"This can be a dead end for {listed(map(quoted, stranded))}, as every choice needs "
+            "or spends something. Add one that does not.",
+        )
+
+
+def _has_sure_choice(scene: Scene, character: str) -> bool:
+    """One that needs nothing, or a pair that need a mark and its absence."""
+    needs = {
+        replace(choice.needs, character=())
+        for choice in scene.choices
+        if not choice.needs.character or character in choice.needs.character
+    }
+    marks = [need.marks for need in needs if len(need.marks) == 1]
+    return Needs() in needs or any({Needs(marks=m), Needs(unless=m)} <= needs for m in marks)
+
+
+def _check_decks_deal(adventure: Adventure, notes: Findings) -> None:
+    """A deck's `go` waits for its draws, so some scene of a deck must lead back to it."""
+    routes = routes_of(adventure)
+    for name, deck in adventure.decks.items():
+        onward = _spread(deck.scenes, routes)
+        if deck.scenes and name not in onward and onward <= set(routes):
+            message = f'None of its scenes comes back for the next draw. Give them go = "{name}".'
+            notes.report(("decks", name), message)

@@ -1,0 +1,224 @@
+"""Reads version 1 of the adventure format, which docs/adventures.md describes."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from webgame.adventures.effects import Effects
+from webgame.adventures.format.characters import CharacterReader
+from webgame.adventures.format.problems import BrokenAdventure
+from webgame.adventures.format.reachability import check_routes
+from webgame.adventures.format.source import MAX_BYTES, read_toml
+from webgame.adventures.format.tables import Findings, TomlTable, hint
+from webgame.adventures.story import (
+    BACKDROPS,
+    CALLS,
+    DEATH,
+    PORTRAITS,
+    Adventure,
+    Aside,
+    Character,
+    Choice,
+    Deck,
+    Ending,
+    Item,
+    Outcome,
+    Scene,
+    key_of,
+)
+from webgame.rules.errors import quoted
+
+VERSION = 1
+MAX_SCENES = 300
+MAX_CHOICES = 8
+# A run holds these, and must fit in a cookie.
+MAX_DECKS = 6
+MAX_MARKS = 20
+MAX_AMMO_KINDS = 6
+
+_PLAIN_DEATH = Ending("You died", "Your story ends here.", "ruin", (), victory=False)
+_UNSUPPLIED = {
+    "item": "Nothing gives the item {name}. Add it to a character's or an outcome's items.",
+    "mark": "No outcome makes the mark {name}. {hint}",
+    "ammo": "No weapon takes the ammo {name}. {hint}",
+    "item or ammo": "There is no item or ammo {name}. {hint}",
+}
+
+
+def open_adventure(path: Path) -> Adventure:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BrokenAdventure.because(f"It cannot be read: {error.strerror}.") from None
+    return read_adventure(data)
+
+
+def read_adventure(data: bytes) -> Adventure:
+    """Raises `BrokenAdventure`, with every problem that there is."""
+    values, lines = read_toml(data)
+    notes = Findings(lines)
+    top = TomlTable(notes, (), values)
+    top.require("format", f"Start the file with: format = {VERSION}")
+    if top.get("format", VERSION) != VERSION:
+        top.report("format", f"This release reads format {VERSION}. A later one needs an update.")
+        raise BrokenAdventure(notes.problems)
+    adventure = _Reader(top).adventure()
+    for table in notes.tables:
+        table.close()
+    _check_supplies(notes)
+    check_routes(adventure, notes)
+    if notes.problems:
+        raise BrokenAdventure(notes.problems)
+    return adventure
+
+
+class _Reader:
+    def __init__(self, top: TomlTable) -> None:
+        self.top = top
+        self.characters = top.named("characters", 8)
+        self.items = top.named("items", 100)
+        self.scenes = top.named("scenes", MAX_SCENES)
+        self.decks = top.named("decks", MAX_DECKS)
+        self.endings = top.named("endings", 30)
+        self.places = dict.fromkeys([*self.scenes, *self.decks, *self.endings, DEATH])
+        self.gear = CharacterReader(self.characters, self.items)
+        self.gear.add_catalogue(top.table("weapons"), "weapon")
+        self.gear.add_catalogue(top.table("opponents"), "opponent")
+        self.art = top.word("art", BACKDROPS, BACKDROPS[0])
+        self.calls = self._calls(top, {})
+
+    def adventure(self) -> Adventure:
+        top = self.top
+        top.require("title", 'Add a line such as: title = "The Cellar"')
+        top.require("characters", "Add one, such as [characters.hero].")
+        top.require("scenes", "Add one, such as [scenes.door].")
+        top.require("start", 'Name the first scene, as in: start = "door"')
+        self._check_ids_differ()
+        decks = {name: self._deck(table) for name, table in self.decks.items()}
+        homes = {name: [d for d in decks if name in decks[d].scenes] for name in self.scenes}
+        return Adventure(
+            title=top.line("title"),
+            text=top.text("text"),
+            author=top.line("author"),
+            art=self.art,
+            start=self._go(top, "", key="start"),
+            characters={name: self._character(name, t) for name, t in self.characters.items()},
+            items={name: self._item(name, table) for name, table in self.items.items()},
+            scenes={name: self._scene(table, homes[name]) for name, table in self.scenes.items()},
+            decks=decks,
+            endings={DEATH: _PLAIN_DEATH} | {n: self._ending(t) for n, t in self.endings.items()},
+        )
+
+    def _check_ids_differ(self) -> None:
+        taken = {DEATH, *self.endings}
+        for name, table in (*self.decks.items(), *self.scenes.items()):
+            if name in taken:
+                message = f"An ending or deck is called {quoted(name)} too. Rename one of them."
+                table.notes.report(table.place, message)
+            taken.add(name)
+
+    def _go(self, table: TomlTable, default: str, key: str = "go") -> str:
+        name = table.get(key, "")
+        if not name:
+            return default
+        return table.known(key, name, self.places, "scene, deck or ending") or name
+
+    def _character(self, name: str, table: TomlTable) -> Character:
+        art = table.word("art", PORTRAITS, PORTRAITS[0])
+        return Character(
+            table.line("name") or name, table.text("text"), art, self.gear.sheet(table)
+        )
+
+    def _item(self, name: str, table: TomlTable) -> Item:
+        use = table.table("use")
+        outcome = Outcome(use.text("text"), self.gear.effects(use)) if use.values else None
+        return Item(table.line("name") or name, table.line("text"), outcome)
+
+    def _deck(self, table: TomlTable) -> Deck:
+        table.require("scenes", 'List its scenes, as in: scenes = ["ford", "mill"]')
+        table.require("go", "Say where the story goes once the deck's scenes are drawn.")
+        names = dict.fromkeys(table.texts("scenes", MAX_SCENES))
+        scenes = tuple(
+            filter(None, (table.known("scenes", n, self.scenes, "scene") for n in names))
+        )
+        draw = table.number("draw", 1, min(20, len(names)) or 20, default=1)
+        return Deck(scenes, draw, self._go(table, ""))
+
+    def _page(self, table: TomlTable) -> tuple[str, str, str, tuple[Aside, ...]]:
+        table.require("text", "Say what the player sees here.")
+        asides = tuple(
+            Aside(aside.text("text"), self.gear.needs(aside.table("needs")))
+            for aside in table.tables("asides", 20)
+        )
+        art = table.word("art", BACKDROPS, self.art)
+        name = str(table.place[-1]).replace("-", " ").replace("_", " ").capitalize()
+        return table.line("title") or name, table.text("text"), art, asides
+
+    def _ending(self, table: TomlTable) -> Ending:
+        return Ending(*self._page(table), victory=table.get("victory", False))
+
+    def _scene(self, table: TomlTable, decks: list[str]) -> Scene:
+        table.require("choices", "This is a dead end. Add a choice, or make it an ending.")
+        go = self._go(table, decks[0] if len(decks) == 1 else "")
+        seen: Counter[str] = Counter()
+        choices = []
+        for entry in table.tables("choices", MAX_CHOICES):
+            entry.require("text", "Say what the player does.")
+            text = entry.line("text")
+            seen[text] += 1
+            choices.append(self._choice(entry, key_of(f"{seen[text]} {text}"), text, go))
+        return Scene(*self._page(table), choices=tuple(choices))
+
+    def _choice(self, table: TomlTable, key: str, text: str, go: str) -> Choice:
+        go = self._go(table, go)
+        spend, needs = self.gear.losses(table, "spend"), self.gear.needs(table.table("needs"))
+        needs = replace(
+            needs,
+            items=tuple((Counter(needs.items) | Counter(spend.drop_items)).elements()),
+            ammo=tuple((Counter(needs.ammo) | Counter(spend.drop_ammo)).elements()),
+        )
+        then, win, lose = (self._outcome(table.table(k), go) for k in ("then", "win", "lose"))
+        calls, secret = self._calls(table, self.calls), table.get("secret", False)
+        if table.raw("challenge") is None and not {"win", "lose"} & set(table.values):
+            return Choice(key, text, needs, spend, None, then, None, {}, secret)
+
+        table.require("challenge", "Only a challenge has “win” and “lose”. Add one, or use “then”.")
+        if "then" in table.values:
+            table.report("then", "A challenge has “win” and “lose” instead.")
+        given = table.table("challenge")
+        challenge = self.gear.challenge(given) if given.values else None
+        if (
+            challenge
+            and challenge.game.uses_hit_points
+            and (lose.effects != Effects() or lose.go not in (go, DEATH))
+        ):
+            table.report("lose", "To lose a fight is to die. Keep only the “text” of this outcome.")
+        if (not challenge and not lose.go) or (challenge and challenge.game.uses_hit_points):
+            lose = replace(lose, go=DEATH)
+        calls = {n: o for n, o in calls.items() if challenge and CALLS[n] in challenge.counts}
+        return Choice(key, text, needs, spend, challenge, win, lose, calls, secret)
+
+    def _outcome(self, table: TomlTable, go: str) -> Outcome:
+        return Outcome(table.text("text"), self.gear.effects(table), self._go(table, go))
+
+    def _calls(self, table: TomlTable, inherited: Mapping[str, Outcome]) -> dict[str, Outcome]:
+        tables = {name: table.table(name) for name in CALLS if table.raw(name) is not None}
+        own = {name: Outcome(t.text("text"), self.gear.effects(t)) for name, t in tables.items()}
+        return {**inherited, **own}
+
+
+def _check_supplies(notes: Findings) -> None:
+    supplied = notes.supplied
+    supplied["item or ammo"] = supplied["item"] | supplied["ammo"]
+    for kind, name, place in dict.fromkeys(notes.wanted):
+        if name not in supplied[kind]:
+            advice = hint(name, sorted(supplied[kind]))
+            notes.report(place, _UNSUPPLIED[kind].format(name=quoted(name), hint=advice))
+    for kind, words, most in (
+        ("mark", "marks", MAX_MARKS),
+        ("ammo", "kinds of ammo", MAX_AMMO_KINDS),
+    ):
+        if len(supplied[kind]) > most:
+            notes.report((), f"There are {len(supplied[kind])} {words}. Cut them to {most}.")

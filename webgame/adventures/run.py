@@ -1,0 +1,142 @@
+"""A run: a snapshot of one character's way through an adventure, plus the challenge in hand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from webgame.play.progress import Progress
+from webgame.play.sheet import Sheet
+from webgame.rules.errors import InputError, Unreadable
+
+VERSION = 1
+TRAIL = 20
+"""How many of its latest scenes a run remembers."""
+MAX_COUNT = 10**6
+
+_Id = Annotated[str, Meta(max_length=40, pattern=r"\A[\w-]*\Z")]
+_Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+_Sum = Annotated[float, Meta(ge=-MAX_COUNT, le=MAX_COUNT)]
+
+
+class ChallengeTally(msgspec.Struct, frozen=True, array_like=True):
+    """How the challenges of one game went. Luck and choices are in challenges won."""
+
+    played: _Count = 0
+    won: _Count = 0
+    reviewed: _Count = 0
+    decisions: _Count = 0
+    best_decisions: _Count = 0
+    luck: _Sum = 0
+    choices: _Sum = 0
+    hp_luck: _Sum = 0
+    """In hit points, from the challenges that could only wound."""
+    hp_choices: _Sum = 0
+
+    def __add__(self, other: "ChallengeTally") -> "ChallengeTally":
+        pairs = zip(msgspec.structs.astuple(self), msgspec.structs.astuple(other), strict=True)
+        return ChallengeTally(*(round(mine + theirs, 3) for mine, theirs in pairs))
+
+
+@dataclass(frozen=True)
+class News:
+    """What the last step did, to be told above the scene that it led to."""
+
+    before: Sheet
+    tales: tuple[str, ...] = ()
+    """The keys of the outcomes' texts."""
+    won: bool | None = None
+    overfull: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    character: str
+    sheet: Sheet
+    seed: str
+    trail: tuple[str, ...] = ()
+    """The latest scenes, ending with the scene or ending where the run is."""
+    turn: int = 0
+    scenes: int = 0
+    marks: tuple[str, ...] = ()
+    dealt: Mapping[str, int] = field(default_factory=dict)
+    """How many scenes each deck in play has dealt."""
+    tallies: Mapping[str, ChallengeTally] = field(default_factory=dict)
+    last_game: str = ""
+    news: News | None = None
+    """In a challenge, it holds only the sheet from before any price was paid."""
+    choice: str = ""
+    """The key of the choice whose challenge is in `seat`."""
+    passed_over: tuple[str, ...] = ()
+    """The keys of the scene's other choices of that game, which no edit may swap for it."""
+    progress: Progress | None = None
+
+    @property
+    def place(self) -> str:
+        return self.trail[-1]
+
+    @property
+    def stamp(self) -> str:
+        """What a form sends back to show which position it was drawn from."""
+        return self.progress.stamp if self.progress else f"{self.seed}.{self.turn}"
+
+    @property
+    def total(self) -> ChallengeTally:
+        return sum(self.tallies.values(), ChallengeTally())
+
+    def dump(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {**vars(self), "sheet": self.sheet.plain}
+        fields["progress"] = self.progress and self.progress.dump()
+        if news := self.news:
+            fields["news"] = _StoredNews(
+                dict(news.before.plain), news.tales, news.won, news.overfull
+            )
+        stored = _Stored(version=VERSION, **fields)
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(stored))
+        return plain
+
+    @staticmethod
+    def load(plain: object) -> "Run":
+        """Trusts nothing, as a save can come from anywhere."""
+        if isinstance(plain, dict) and plain.get("version", VERSION) != VERSION:
+            raise Unreadable("It is in a format that this server does not know.")
+        try:
+            stored = msgspec.convert(plain, _Stored)
+            news, fields = stored.news, msgspec.structs.asdict(stored)
+            del fields["version"]
+            fields["sheet"] = Sheet.read(stored.sheet)
+            fields["progress"] = Progress.load(stored.progress) if stored.progress else None
+            if news:
+                fields["news"] = News(Sheet.read(news.before), news.tales, news.won, news.overfull)
+        except (msgspec.ValidationError, InputError) as error:
+            raise Unreadable(f"{str(error)[:200].rstrip('.')}.") from None
+        return Run(**fields)
+
+
+class _StoredNews(msgspec.Struct, array_like=True):
+    before: dict[str, Any]
+    tales: Annotated[tuple[_Id, ...], Meta(max_length=8)]
+    won: bool | None
+    overfull: bool
+
+
+class _Stored(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Version 1 of a run, as sessions and saves hold it."""
+
+    version: int
+    character: _Id
+    sheet: dict[str, Any]
+    seed: _Id
+    trail: Annotated[tuple[_Id, ...], Meta(min_length=1, max_length=TRAIL)]
+    turn: _Count
+    scenes: _Count
+    marks: tuple[_Id, ...] = ()
+    dealt: dict[_Id, _Count] = {}
+    tallies: dict[_Id, ChallengeTally] = {}
+    last_game: _Id = ""
+    news: _StoredNews | None = None
+    choice: _Id = ""
+    passed_over: Annotated[tuple[_Id, ...], Meta(max_length=8)] = ()
+    progress: list[Any] | None = msgspec.field(default=None, name="seat")

@@ -1,0 +1,172 @@
+"""One date's rounds, as they stand for one player."""
+
+import datetime
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from flask import request
+
+from webgame.daily.clock import PlayerClock
+from webgame.daily.history import DailyHistory, SavedRound, Score
+from webgame.odds.coach import Review, review
+from webgame.odds.errors import Busy
+from webgame.odds.games import has_solver
+from webgame.play.progress import Progress
+from webgame.rules.errors import InputError
+from webgame.rules.game import Game
+from webgame.rules.games import GAMES
+from webgame.rules.record import Record
+from webgame.rules.schedule import daily_options, daily_task
+from webgame.web.context import absolute, solvers
+
+SCOPE = "daily"
+"""With each round's seed it picks the dice, so neither may ever change."""
+
+_MARKS = {"won": "✓", "lost": "✗"}
+"""Not emoji, which some systems have no font for."""
+
+
+def date_url(day: datetime.date) -> str:
+    return f"{request.script_root}/daily/{day}"
+
+
+@dataclass(frozen=True)
+class Day:
+    clock: PlayerClock
+    date: datetime.date
+    history: DailyHistory
+
+    @cached_property
+    def today(self) -> datetime.date:
+        return self.clock.today
+
+    @cached_property
+    def last_open(self) -> datetime.date:
+        """Today, or a later date that the player began while in a zone further east."""
+        begun = map(datetime.date.fromordinal, self.history.entries)
+        return max([self.today, *(day for day in begun if day <= self.clock.latest_date_on_earth)])
+
+    @property
+    def is_open(self) -> bool:
+        return self.date <= self.last_open
+
+    @property
+    def days_ago(self) -> int:
+        return (self.today - self.date).days
+
+    @property
+    def day_before(self) -> "Day":
+        return replace(self, date=self.date - datetime.timedelta(1))
+
+    @property
+    def number(self) -> int:
+        return self.date.toordinal()
+
+    @property
+    def is_today(self) -> bool:
+        return self.date == self.today
+
+    @property
+    def url(self) -> str:
+        """Always with the date, so that a page left open past midnight keeps to its own day."""
+        return date_url(self.date)
+
+    @cached_property
+    def rounds(self) -> list["Round"]:
+        return [Round(self, game) for game in GAMES.values()]
+
+    @property
+    def to_play(self) -> list["Round"]:
+        return [one for one in self.rounds if not one.is_over]
+
+    @property
+    def rounds_that_still_count(self) -> list["Round"]:
+        """Yesterday's unfinished rounds, if finishing one would add that day to the streak."""
+        if self.days_ago != 1 or self.history.counts(self.number):
+            return []
+        return [one for one in self.to_play if one.on_time]
+
+    @property
+    def score(self) -> Score:
+        return self.history.score(self.number)
+
+    @property
+    def streak(self) -> int:
+        return self.history.streak(self.today.toordinal())
+
+    @property
+    def share_text(self) -> str:
+        """It names no die, move or number from a game, and its link leads to no replay."""
+        won = sum(one.status == "won" for one in self.rounds)
+        lines = [f"Pips & Peril {self.date}: {won}/{len(self.rounds)}"]
+        for one in self.rounds:
+            lines.append(f"{_MARKS.get(one.status, '○')} {one.game.name}{' ★' * one.flawless}")
+        ends_streak = any(last == self.number for _, last in self.history.runs[-1:])
+        if (self.is_today or ends_streak) and self.streak > 1:
+            lines.append(f"{self.streak} days in a row")
+        return "\n".join([*lines, absolute(self.url)])
+
+
+@dataclass(frozen=True)
+class Round:
+    day: Day
+    game: Game
+
+    @property
+    def url(self) -> str:
+        return f"{self.day.url}/{self.game.id}"
+
+    @property
+    def task(self) -> str:
+        return daily_task(self.day.number, self.game)
+
+    @property
+    def status(self) -> str:
+        """`new`, `playing`, `won` or `lost`."""
+        return self._entry.status if self._entry else "new"
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in _MARKS
+
+    @property
+    def on_time(self) -> bool:
+        """Whether it was begun, or still can be, before its date is over."""
+        return self.day.days_ago <= 0 or bool(self._entry and self._entry.on_time)
+
+    @cached_property
+    def progress(self) -> Progress:
+        seed = f"{self.day.date}-{self.game.id}"
+        if entry := self._entry:
+            with suppress(InputError):  # A game with no table of its own may change its preset.
+                text = self._opening.text + entry.steps
+                return Progress.load([text, seed, entry.revision, entry.draft])
+        return Progress(self._opening, seed)
+
+    @cached_property
+    def review(self) -> Review | None:
+        record = self.progress.record
+        with suppress(Busy):
+            if self.is_over and has_solver(self.game, record.options):
+                return review(solvers().solver(self.game, record.options), record)
+        return None
+
+    @property
+    def flawless(self) -> bool:
+        """Whether there were decisions, and each was the best: the dice have no part in this."""
+        return bool(self.review and 0 < self.review.decisions == self.review.best_decisions)
+
+    def write(self, progress: Progress) -> None:
+        day, record = self.day, progress.record
+        steps = record.text.removeprefix(self._opening.text)
+        entry = SavedRound(steps, progress.revision, progress.draft, record.status, self.on_time)
+        day.history.write(day.number, self.game.id, entry, day.today.toordinal(), day.clock.zone)
+
+    @property
+    def _entry(self) -> SavedRound | None:
+        return self.day.history.entry(self.day.number, self.game.id)
+
+    @cached_property
+    def _opening(self) -> Record:
+        return Record.begin(self.game, daily_options(self.day.number, self.game))

@@ -1,0 +1,206 @@
+"""Making moves. The store holds the record, so no cookie, tab or race can rewind or double one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from webgame.groups import daily, free_roller, sheets
+from webgame.groups.errors import Forbidden, Missing, Refused
+from webgame.groups.model import Attempt, AttemptStage, Challenge, Member, read_sheet
+from webgame.groups.spoilers import hide_spoilers
+from webgame.groups.transactions import MemberTransaction
+from webgame.play.progress import Policy, Progress
+from webgame.rules.errors import InputError
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.record import Record
+from webgame.rules.schedule import daily_options
+
+_ANOTHERS = "This is another member's game."
+_OVER = "This game is over."
+
+
+@dataclass(frozen=True)
+class LoadedAttempt:
+    """An attempt, with all that it takes to show or continue it."""
+
+    attempt: Attempt
+    player: Member
+    challenge: Challenge | None
+    progress: Progress
+    policy: Policy
+    obstacle: str
+    """Why the visitor cannot move in it, if they cannot."""
+
+    @property
+    def open(self) -> bool:
+        return not self.obstacle
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever the panel would, also where no move was made."""
+        shown = self.progress.stamp, self.progress.record.text, self.obstacle
+        return sha256(ascii(shown).encode()).hexdigest()[:16]
+
+
+class UnplayableChallenge(Refused):
+    """A challenge that the player's sheet makes no game of, until the sheet changes."""
+
+    def __init__(self, reason: str, attempt: Attempt, player: Member, challenge: Challenge) -> None:
+        super().__init__(reason)
+        self.attempt, self.player, self.challenge = attempt, player, challenge
+
+
+def look(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
+    attempt = _find(tx, attempt_id)
+    if attempt.member_id != tx.me.id and hide_spoilers(tx)(attempt):
+        raise Forbidden("You have the same dice still to play. Finish your own attempt first.")
+    return _load(tx, attempt)
+
+
+def take(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
+    """One's own attempt, to move in and then `keep` within the same visit."""
+    attempt = _find(tx, attempt_id)
+    if attempt.member_id != tx.me.id:
+        raise Forbidden(_ANOTHERS)
+    return _load(tx, attempt)
+
+
+def keep(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> LoadedAttempt:
+    """Stores the seat that a move led to and, if that ended the game, all that follows."""
+    before = loaded.attempt
+    if loaded.obstacle:
+        raise Refused(loaded.obstacle)
+    if progress.seed != loaded.progress.seed and not loaded.progress.record.result:
+        raise Refused("Keep this roll before you roll again, so that the table sees it.")
+    attempt = _swap(tx, before, progress)
+    finished = _OVER if attempt.over and not attempt.is_free else ""
+    loaded = replace(loaded, attempt=attempt, progress=progress, obstacle=finished)
+    if attempt.over:
+        _finish(tx, loaded)
+    elif before.stage == AttemptStage.WAITING:
+        tx.touch()
+    return loaded
+
+
+def options_for(member: Member, game: Game, terms: Mapping[str, object]) -> Options:
+    """Raises, in words for the table, if the member's sheet makes no game of it."""
+    try:
+        options = member.sheet.options_for(game, terms)
+        options.check_playable()
+    except InputError as error:
+        if not member.sheet.is_down_for(game):
+            raise
+        raise Refused(f"{member.nickname} is down, and needs healing first.") from error
+    return options
+
+
+def _find(tx: MemberTransaction, attempt_id: str) -> Attempt:
+    attempt = tx.store.get(Attempt, attempt_id)
+    if attempt and attempt.group_id == tx.group.id:
+        return attempt
+    for attempt in (*daily.untouched(tx, tx.today), free_roller.blank(tx.me)):
+        if attempt.id == attempt_id:
+            return attempt
+    raise Missing(
+        "There is no such game here. A daily round closes at midnight unless it was begun, "
+        "and the game master can call a challenge off."
+    )
+
+
+def _load(tx: MemberTransaction, attempt: Attempt) -> LoadedAttempt:
+    mine = attempt.member_id == tx.me.id
+    player = tx.me if mine else tx.find(Member, attempt.member_id)
+    challenge = tx.find(Challenge, attempt.challenge_id) if attempt.challenge_id else None
+    if attempt.record:
+        progress = attempt.progress
+    else:
+        record = Record.begin(attempt.game, _first_options(attempt, challenge, player))
+        progress = Progress(record, attempt.seed, attempt.revision)
+    if attempt.is_free and mine:
+        progress = free_roller.refreshed(progress, player)
+
+    # The scopes are part of the dice's stored format.
+    hints, scope = 0, "daily" if attempt.day else "free"
+    if challenge:
+        hints = read_sheet(attempt.sheet_json or player.sheet_json).science
+        scope = f"challenge/{challenge.id}"
+    policy = Policy(tx.key, f"group/{tx.group.id}/{scope}", hints=hints)
+    return LoadedAttempt(attempt, player, challenge, progress, policy, _obstacle(tx, attempt))
+
+
+def _first_options(attempt: Attempt, challenge: Challenge | None, player: Member) -> Options:
+    if attempt.day:
+        return daily_options(attempt.day, attempt.game, attempt.group_id)
+    if challenge:
+        try:
+            return options_for(player, challenge.game, challenge.terms)
+        except InputError as error:
+            raise UnplayableChallenge(
+                error.labelled(challenge.game.options.labels()), attempt, player, challenge
+            ) from error
+    return free_roller.options(player)
+
+
+def _obstacle(tx: MemberTransaction, attempt: Attempt) -> str:
+    if attempt.member_id != tx.me.id:
+        return _ANOTHERS
+    if attempt.over and not attempt.is_free:
+        return _OVER
+    if daily.lapsed(tx, attempt):
+        return "This round has closed."
+    if attempt.challenge_id and attempt.stage == AttemptStage.WAITING:
+        # Two at once could both spend the same grenade, or the same last hit point.
+        for other in tx.store.open_attempts(tx.group.id):
+            if other.member_id == tx.me.id and other.stage == AttemptStage.PLAYING:
+                title = tx.find(Challenge, other.challenge_id or "").title
+                return f"Finish “{title}” first: one challenge at a time."
+    return ""
+
+
+def _swap(tx: MemberTransaction, attempt: Attempt, progress: Progress) -> Attempt:
+    result = progress.record.result
+    brought = attempt.sheet_json if attempt.stage == AttemptStage.PLAYING else tx.me.sheet_json
+    if attempt.stage == AttemptStage.WAITING and not attempt.challenge_id:
+        tx.store.add(attempt)
+    swapped = tx.store.swap(
+        attempt,
+        record=progress.record.text,
+        seed=progress.seed,
+        revision=progress.revision,
+        draft=progress.draft,
+        sheet_json="" if attempt.day else brought,
+        stage=AttemptStage.PLAYING
+        if not result
+        else AttemptStage.ENDED
+        if attempt.day
+        else AttemptStage.DONE,
+        outcome=result and result.outcome,
+        headline=result.headline if result else "",
+        changed=tx.now,
+    )
+    if swapped is None:
+        raise Refused("This game has moved on, so that move was not made.")
+    return swapped
+
+
+def _finish(tx: MemberTransaction, loaded: LoadedAttempt) -> None:
+    attempt, challenge, record = loaded.attempt, loaded.challenge, loaded.progress.record
+    assert record.result
+    if attempt.day:
+        tx.store.add_to_totals(tx.me.id, played=1, wins=int(attempt.outcome == "won"))
+        text = f"{attempt.outcome} the daily round of {attempt.game.name}"
+        tx.announce(_sentence(text), attempt.outcome or "", attempt)
+        return
+    sheets.carry(tx, read_sheet(attempt.sheet_json), record.result)
+    if challenge:
+        # A headline can give away dice that others have still to play.
+        how = "" if challenge.same_dice else record.result.manner or f": {attempt.headline}"
+        text = f"{attempt.outcome or 'rolled for'} “{challenge.title}”{how}"
+        tx.announce(_sentence(text), attempt.outcome or "roll", attempt)
+    else:
+        tx.announce(free_roller.describe(record), "roll")
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith("!") else f"{text}."

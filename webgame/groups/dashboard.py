@@ -1,0 +1,157 @@
+"""What a member sees at the table. No query here grows with the group's age."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from webgame.groups import daily, ranking
+from webgame.groups.model import Attempt, Challenge, LogLine, Member
+from webgame.groups.ranking import Standing
+from webgame.groups.spoilers import SpoilerCheck, hide_spoilers
+from webgame.groups.transactions import MemberTransaction
+
+RECENT_CHALLENGES = 3
+RECENT_LINES = 12
+
+
+class AttemptRow(NamedTuple):
+    """An attempt as one visitor may see it."""
+
+    attempt: Attempt
+    member: Member
+    hidden: bool
+
+
+class PendingChallenge(NamedTuple):
+    """A challenge that the visitor has still to finish."""
+
+    challenge: Challenge
+    attempt: Attempt
+
+
+@dataclass(frozen=True)
+class ChallengeResults:
+    challenge: Challenge
+    entries: list[AttemptRow]
+    """By member, and then by try."""
+
+    @property
+    def open(self) -> bool:
+        return not all(entry.attempt.over for entry in self.entries)
+
+    def is_last_try(self, entry: AttemptRow) -> bool:
+        return entry == [e for e in self.entries if e.member == entry.member][-1]
+
+
+@dataclass(frozen=True)
+class DayResults:
+    date: date
+    standings: list[Standing]
+    entries: dict[tuple[str, str], AttemptRow]
+    """By member and game."""
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    members: list[Member]
+    rounds: list[Attempt]
+    today: DayResults
+    week: list[Standing]
+    all_time: list[Standing]
+    contests: list[ChallengeResults]
+    log: list[tuple[LogLine, Member]]
+
+
+def table(tx: MemberTransaction) -> Dashboard:
+    store, group_id = tx.store, tx.group.id
+    members, hides = store.members(group_id), hide_spoilers(tx)
+    shown = {c.id: c for c in store.latest(Challenge, group_id, RECENT_CHALLENGES)}
+    if older := {a.challenge_id or "" for a in store.open_attempts(group_id)} - shown.keys():
+        shown |= {challenge.id: challenge for challenge in store.challenges(older)}
+    latest = contests(tx, members, hides, list(shown.values()))
+    return Dashboard(
+        members,
+        daily.rounds(tx),
+        day(tx, members, hides, tx.today),
+        ranking.of_week(tx, members, tx.today),
+        ranking.of_all_time(members),
+        sorted(latest, key=lambda contest: not contest.open),
+        log(members, store.latest(LogLine, group_id, RECENT_LINES)),
+    )
+
+
+def calls(tx: MemberTransaction) -> list[PendingChallenge]:
+    """The one under way, and then the oldest first."""
+    mine = [a for a in tx.store.open_attempts(tx.group.id) if a.member_id == tx.me.id]
+    found = [
+        PendingChallenge(tx.find(Challenge, attempt.challenge_id or ""), attempt)
+        for attempt in mine
+    ]
+    return sorted(found, key=lambda call: (not call.attempt.record, call.challenge.number))
+
+
+def newest_first(calls: list[PendingChallenge]) -> list[PendingChallenge]:
+    """By arrival, so that a retry is new however old its challenge. One under way comes last."""
+    return sorted(
+        calls,
+        key=lambda call: (not call.attempt.record, call.attempt.changed, call.challenge.number),
+        reverse=True,
+    )
+
+
+def day(
+    tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, when: date
+) -> DayResults:
+    by_id = {member.id: member for member in members}
+    entries = {
+        (attempt.member_id, attempt.game_id): AttemptRow(
+            attempt, by_id[attempt.member_id], hides(attempt)
+        )
+        for attempt in tx.store.daily_attempts(tx.group.id, when.toordinal())
+    }
+    return DayResults(when, ranking.between(tx, members, when, when), entries)
+
+
+def contests(
+    tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, challenges: list[Challenge]
+) -> list[ChallengeResults]:
+    """The newest first."""
+    if not challenges:
+        return []
+    tries = defaultdict(list)
+    for attempt in sorted(tx.store.attempts_at(c.id for c in challenges), key=_try_number):
+        tries[attempt.challenge_id, attempt.member_id].append(attempt)
+    return [
+        ChallengeResults(
+            c, [AttemptRow(a, m, hides(a)) for m in members for a in tries.get((c.id, m.id), ())]
+        )
+        for c in sorted(challenges, key=lambda challenge: -challenge.number)
+    ]
+
+
+def rivals(tx: MemberTransaction, attempt: Attempt) -> list[AttemptRow]:
+    """Everyone's attempts at the same round or challenge, to compare."""
+    members, hides = tx.store.members(tx.group.id), hide_spoilers(tx)
+    if attempt.challenge_id:
+        challenge = tx.find(Challenge, attempt.challenge_id)
+        return contests(tx, members, hides, [challenge])[0].entries
+    if not attempt.date:
+        return []
+    found = day(tx, members, hides, attempt.date).entries
+    entries = [entry for (_, game_id), entry in found.items() if game_id == attempt.game_id]
+    return sorted(entries, key=_merit)
+
+
+def log(members: list[Member], lines: list[LogLine]) -> list[tuple[LogLine, Member]]:
+    by_id = {member.id: member for member in members}
+    return [(line, by_id[line.member_id]) for line in lines]
+
+
+def _try_number(attempt: Attempt) -> int:
+    return attempt.number
+
+
+def _merit(entry: AttemptRow) -> tuple[bool, bool, int, str]:
+    attempt = entry.attempt
+    return attempt.outcome != "won", not attempt.over, attempt.lost or 0, entry.member.nickname

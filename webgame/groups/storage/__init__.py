@@ -1,3 +1,0 @@
-"""The database: one SQLAlchemy Core code path for SQLite and PostgreSQL."""
-
-__all__: list[str] = []

@@ -1,0 +1,167 @@
+"""Every query, within one transaction. Rows go in and come out as the classes of `model`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, case, func, select
+
+from webgame.groups.model import Attempt, AttemptStage, Challenge, Group, LogLine, Member
+from webgame.storage.schema import attempts, challenges, groups, lines, members
+
+Row = TypeVar("Row", Group, Member, Challenge, Attempt, LogLine)
+
+_TABLES: dict[type, Table] = {
+    Group: groups,
+    Member: members,
+    Challenge: challenges,
+    Attempt: attempts,
+    LogLine: lines,
+}
+
+# The commonest statements are built once. SQLite needs no FOR UPDATE, and ignores it.
+_ALL: dict[type, Select[Any]] = {
+    kind: select(*(table.c[field.name] for field in fields(kind)))
+    for kind, table in _TABLES.items()
+}
+_BY_ID = {
+    kind: _ALL[kind].where(table.c.id == bindparam("id"))
+    for kind, table in _TABLES.items()
+    if "id" in table.c
+}
+_LOCK = _BY_ID[Group].with_for_update()
+_TOUCH = (
+    groups.update().where(groups.c.id == bindparam("group_id")).values(version=groups.c.version + 1)
+)
+_SWAP = attempts.update().where(
+    attempts.c.id == bindparam("old_id"), attempts.c.revision == bindparam("old_revision")
+)
+_IN_GROUP = attempts.c.group_id == bindparam("group_id")
+_UNREVIEWED = _ALL[Attempt].where(_IN_GROUP, attempts.c.stage == AttemptStage.ENDED)
+_OPEN = _ALL[Attempt].where(
+    _IN_GROUP,
+    attempts.c.stage.in_([AttemptStage.WAITING, AttemptStage.PLAYING]),
+    attempts.c.day.is_(None),
+    attempts.c.challenge_id.is_not(None),
+)
+_TOTALS = (
+    select(
+        attempts.c.member_id,
+        func.count(case((attempts.c.outcome == "won", 1))),
+        func.count(attempts.c.outcome),
+        func.coalesce(func.sum(attempts.c.lost), 0),
+    )
+    .where(_IN_GROUP, attempts.c.day.between(bindparam("first"), bindparam("last")))
+    .group_by(attempts.c.member_id)
+)
+
+
+class Store:
+    def __init__(self, connection: Connection) -> None:
+        self._run: Callable[..., Any] = connection.execute
+
+    def get(self, kind: type[Row], row_id: str) -> Row | None:
+        return self._one(kind, _BY_ID[kind], row_id)
+
+    def add(self, *rows: Row) -> None:
+        names = [field.name for field in fields(rows[0])]
+        values = [{name: getattr(row, name) for name in names} for row in rows]
+        self._run(_TABLES[type(rows[0])].insert(), values)
+
+    def change(self, row: Row, **changes: Any) -> Row:
+        table = _TABLES[type(row)]
+        self._run(table.update().where(*_this(row)), changes)
+        return replace(row, **changes)
+
+    def delete(self, row: Row) -> None:
+        """Deletes all that belongs to it too."""
+        self._run(_TABLES[type(row)].delete().where(*_this(row)))
+
+    def every(self, kind: type[Row], group_id: str, *order: str) -> Iterator[Row]:
+        """All of a group's rows of one kind, however many, a few at a time."""
+        table = _TABLES[kind]
+        query = _ALL[kind].where(table.c.group_id == group_id)
+        query = query.order_by(*(table.c[name].nulls_last() for name in order))
+        return (kind(*row) for row in self._run(query.execution_options(yield_per=1000)))
+
+    def lock(self, group_id: str) -> Group | None:
+        """Waits for the group's other writers, and holds them off until this transaction ends."""
+        return self._one(Group, _LOCK, group_id)
+
+    def touch(self, group_id: str) -> None:
+        self._run(_TOUCH, {"group_id": group_id})
+
+    def count_groups(self) -> int:
+        return int(self._run(select(func.count()).select_from(groups)).scalar_one())
+
+    def members(self, group_id: str) -> list[Member]:
+        """The game master, then the others by nickname."""
+        found = self._list(Member, members.c.group_id == group_id)
+        return sorted(found, key=lambda member: (not member.master, member.nickname.casefold()))
+
+    def add_to_totals(self, member_id: str, **amounts: int) -> None:
+        totals = {name: members.c[name] + amount for name, amount in amounts.items()}
+        self._run(members.update().where(members.c.id == member_id).values(totals))
+
+    def swap(self, old: Attempt, **changes: Any) -> Attempt | None:
+        """Changes an attempt only if it is still at the revision that was read."""
+        done = self._run(_SWAP, {"old_id": old.id, "old_revision": old.revision, **changes})
+        return replace(old, **changes) if done.rowcount else None
+
+    def daily_attempts(self, group_id: str, day: int) -> list[Attempt]:
+        return self._list(Attempt, attempts.c.group_id == group_id, attempts.c.day == day)
+
+    def attempts(self, ids: Iterable[str]) -> list[Attempt]:
+        return self._list(Attempt, attempts.c.id.in_(list(ids)))
+
+    def daily_totals(self, group_id: str, first: int, last: int) -> dict[str, tuple[int, int, int]]:
+        """Each member's wins, rounds finished, and chance lost to choices."""
+        rows = self._run(_TOTALS, {"group_id": group_id, "first": first, "last": last})
+        return {who: (wins, played, int(lost)) for who, wins, played, lost in rows}
+
+    def unreviewed(self, group_id: str) -> list[Attempt]:
+        return [Attempt(*row) for row in self._run(_UNREVIEWED, {"group_id": group_id})]
+
+    def open_attempts(self, group_id: str) -> list[Attempt]:
+        """The attempts at challenges that are waiting or under way."""
+        return [Attempt(*row) for row in self._run(_OPEN, {"group_id": group_id})]
+
+    def attempts_at(self, challenge_ids: Iterable[str]) -> list[Attempt]:
+        return self._list(Attempt, attempts.c.challenge_id.in_(list(challenge_ids)))
+
+    def challenges(self, ids: Iterable[str]) -> list[Challenge]:
+        return self._list(Challenge, challenges.c.id.in_(list(ids)))
+
+    def count_challenges(self, group_id: str) -> int:
+        query = select(func.count()).where(challenges.c.group_id == group_id)
+        return int(self._run(query).scalar_one())
+
+    def latest(self, kind: type[Row], group_id: str, most: int, before: int = 2**62) -> list[Row]:
+        """Challenges or lines of the log by their numbers, the newest first."""
+        table = _TABLES[kind]
+        query = _ALL[kind].where(table.c.group_id == group_id, table.c.number < before)
+        return [kind(*row) for row in self._run(query.order_by(table.c.number.desc()).limit(most))]
+
+    def next_number(self, kind: type[Challenge] | type[LogLine], group_id: str) -> int:
+        table = _TABLES[kind]
+        query = select(func.max(table.c.number)).where(table.c.group_id == group_id)
+        return int(self._run(query).scalar() or 0) + 1
+
+    def forget_lines(self, group_id: str, up_to: int) -> None:
+        self._run(lines.delete().where(lines.c.group_id == group_id, lines.c.number <= up_to))
+
+    def forget_empty_challenges(self, group_id: str) -> None:
+        tried = select(attempts.c.id).where(attempts.c.challenge_id == challenges.c.id).exists()
+        self._run(challenges.delete().where(challenges.c.group_id == group_id, ~tried))
+
+    def _one(self, kind: type[Row], query: Select[Any], row_id: str) -> Row | None:
+        # Ids come from addresses and forms, and PostgreSQL takes a NUL for an error.
+        found = self._run(query, {"id": row_id}).first() if row_id.isprintable() else None
+        return kind(*found) if found else None
+
+    def _list(self, kind: type[Row], *conditions: ColumnElement[bool]) -> list[Row]:
+        return [kind(*row) for row in self._run(_ALL[kind].where(*conditions))]
+
+
+def _this(row: Row) -> list[ColumnElement[bool]]:
+    return [column == getattr(row, column.name) for column in _TABLES[type(row)].primary_key]

@@ -1,0 +1,29 @@
+"""A game's daily settings, written out in full so that no preset or default can move them.
+
+Never edit a table that has been released. To change a game's dailies, append a table whose
+`first_day` lies after the release.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+Row = tuple[object, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DailyTable:
+    first_day: int = 1
+    """The ordinal of the first date that it covers."""
+    task: str
+    """The round in a line, as a format of its options `o`. Unlike the rest, it may be edited."""
+    always: Mapping[str, object]
+    columns: tuple[str, ...]
+    rows: Sequence[Row]
+    """From the kindest to the hardest: a seventh for each day from Monday to Sunday."""
+
+    def rows_for(self, weekday: int) -> Sequence[Row]:
+        share = len(self.rows) // 7
+        return self.rows[weekday * share : (weekday + 1) * share]
+
+    def options(self, row: Row) -> dict[str, object]:
+        return {**self.always, **dict(zip(self.columns, row, strict=True))}

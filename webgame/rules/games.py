@@ -1,0 +1,37 @@
+"""The list of games."""
+
+from importlib import import_module
+
+from webgame.rules.errors import InputError, quoted, suggestion
+from webgame.rules.game import Game
+
+_FOLDERS = (
+    "twentythree",
+    "lockpick",
+    "combat",
+    "mutantor",
+)
+
+GAMES: dict[str, Game] = {
+    game.id: game for game in (import_module(f"webgame.rules.{name}").GAME for name in _FOLDERS)
+}
+"""By id, in the order in which pages show them."""
+
+
+class UnknownGame(InputError):
+    pass
+
+
+def find_game(game_id: object) -> Game:
+    """By its id or its name, in any letter case."""
+    name = str(game_id)
+    if name in GAMES:
+        return GAMES[name]
+    for game in GAMES.values():
+        if _bare(name[:100]) in (game.id, _bare(game.name)):
+            return game
+    raise UnknownGame(f"There is no game {quoted(name)}. {suggestion(name, GAMES)}")
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,1 @@
+"""Weapons, ammo and opponents, which games, sheets and adventures all use."""

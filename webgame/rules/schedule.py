@@ -1,0 +1,31 @@
+"""Which settings each day's round has. This is a stored format: past days never change."""
+
+from functools import lru_cache
+
+from webgame.rules.daily_table import DailyTable
+from webgame.rules.dice import keyed_source
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+from webgame.rules.words import signed
+
+
+@lru_cache(maxsize=512)
+def daily_options(day: int, game: Game, salt: str = "") -> Options:
+    """`day` is a date's ordinal. A salt, such as a group's id, gives a schedule of its own."""
+    if not (table := _table(day, game)):
+        return game.presets[0].options
+    rows = table.rows_for((day - 1) % 7)
+    # The key is no secret: settings are shown to all, and are the same on every server.
+    draw = keyed_source(b"schedule 1", game.id, salt, day)
+    return game.options.read(table.options(rows[draw(len(rows))]))
+
+
+def daily_task(day: int, game: Game, salt: str = "") -> str:
+    """That round in a line, such as "Reach 45 in 5 rolls"."""
+    table = _table(day, game)
+    return signed(table.task.format(o=daily_options(day, game, salt))) if table else game.pitch
+
+
+def _table(day: int, game: Game) -> DailyTable | None:
+    begun = (table for table in reversed(game.daily_tables) if table.first_day <= day)
+    return next(begun, None)

@@ -1,0 +1,180 @@
+"""From a server's data into a backup, and back."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from webgame.rules.errors import InputError, quoted
+from webgame.rules.words import listed
+from webgame.storage import archive, file_names, snapshot
+from webgame.storage.database import Database
+from webgame.storage.keys import KEYS_FILE, Keys, given_keys, keys_in_use, private_file
+from webgame.storage.location import (
+    ADVENTURE_FILE,
+    ADVENTURES_FOLDER,
+    DATABASE_FILE,
+    data_dir,
+    database_location,
+    database_url,
+    in_use,
+)
+
+_SAME_SETTINGS = "Give the same --data-dir and WEBGAME_ settings as the server has."
+
+
+class BackupRefused(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class BackupSummary:
+    groups: int
+    members: int
+    adventures: int
+    warnings: list[str]
+
+
+def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSummary:
+    """Changes nothing on the server, which may be running."""
+    folder = data_dir(environ)
+    warnings = list(_check_folder(environ, folder))
+    # Making keys here would turn a wrong folder into a backup that looks good and holds nothing.
+    if not (keys := keys_in_use(environ, make=False)):
+        raise BackupRefused(f"No server has kept its keys in {folder}. {_SAME_SETTINGS}")
+    if path.is_dir() or not path.parent.is_dir():
+        raise BackupRefused(f"Name a file in a folder that exists, such as backup.zip, not {path}.")
+    if path.exists() and not replace:
+        raise BackupRefused(
+            f"{path} exists. Choose another name, or add --replace to overwrite it."
+        )
+    adventures, left_out = _adventures(folder / ADVENTURES_FOLDER)
+    warnings += left_out
+    location = database_location(database_url(environ), folder)
+    with ExitStack() as stack:
+        if not in_use(location):
+            location = Path(stack.enter_context(TemporaryDirectory())) / DATABASE_FILE
+        database = stack.enter_context(closing(Database(location)))
+        if database_url(environ):
+            _check_database(database)
+        file = stack.enter_context(private_file(path, replace=replace))
+        rows = snapshot.dump(database, stack.enter_context(archive.writing(file, keys, adventures)))
+    return BackupSummary(rows.get("groups", 0), rows.get("members", 0), len(adventures), warnings)
+
+
+def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSummary:
+    """The files are written aside, and take their places only once the database has loaded."""
+    folder = data_dir(environ)
+    location = database_location(database_url(environ), folder)
+    with ExitStack() as stack:
+        backup = stack.enter_context(archive.reading(path))
+        warnings = list(_check_environment(given_keys(environ), backup.keys))
+        database = stack.enter_context(closing(Database(location)))
+
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        local = file_names.local(backup.adventures, folder)
+        warnings += [
+            f"The name {quoted(name, 255)} cannot exist on this system, so that adventure is now "
+            f"{quoted(other, 255)}. Its address may have changed."
+            for name, other in local.items()
+            if other != name
+        ]
+        files = {
+            Path(ADVENTURES_FOLDER, local[name]): data for name, data in backup.adventures.items()
+        }
+        files[Path(KEYS_FILE)] = backup.keys.dump()
+        files = {name: data for name, data in files.items() if not _holds(folder / name, data)}
+        if not replace:
+            taken = [name.as_posix() for name in files if (folder / name).exists()]
+            if in_use(location) and snapshot.holds_data(database):
+                taken.append("the groups in the database")
+            if taken:
+                raise BackupRefused(
+                    f"Nothing was changed, as this would overwrite {listed(taken)} "
+                    f"(in the server at {folder}). Add --replace to do that."
+                )
+
+        for name, data in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            file = stack.enter_context(private_file(folder / name, replace=True))
+            file.write(data)
+            file.flush()  # A full disk must show before the database changes.
+        rows = snapshot.load(database, backup.snapshot, replace=replace)
+    return BackupSummary(
+        rows.get("groups", 0), rows.get("members", 0), len(backup.adventures), warnings
+    )
+
+
+def _check_folder(environ: Mapping[str, str], folder: Path) -> Iterator[str]:
+    """With both keys in the environment, nothing else would notice a wrong folder."""
+    given = given_keys(environ)
+    needs_keys = not (given.secret_key and given.dice_key)
+    if folder.is_dir():
+        held = (folder / name for name in (KEYS_FILE, DATABASE_FILE, ADVENTURES_FOLDER))
+        if not (database_url(environ) or any(path.exists() for path in held)):
+            yield f"{folder} holds no groups or adventures. Is it the server's data folder?"
+        return
+    cause = f"The data folder {folder} {'is not a folder' if folder.exists() else 'does not exist'}"
+    if needs_keys:
+        raise BackupRefused(f"{cause}. No server has kept its keys there. {_SAME_SETTINGS}")
+    if folder != data_dir({}) or not database_url(environ):
+        raise BackupRefused(
+            f"{cause}. {_SAME_SETTINGS} If it has never needed one, make the folder."
+        )
+    # A server whose keys and database are elsewhere never makes its default folder.
+    yield f"{cause}, so no adventures were saved. If there are some, give their --data-dir."
+
+
+def _check_database(database: Database) -> None:
+    """Connecting to a SQLite file that is missing would make an empty one."""
+    file = database.engine.url.database or ""
+    if database.engine.name == "sqlite" and not Path(file).exists():
+        raise BackupRefused(f"The database {file} does not exist. {_SAME_SETTINGS}")
+
+
+def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
+    """One odd file must not stop a nightly backup, so it is only reported."""
+    files: dict[str, bytes] = {}
+    left_out = []
+    for path in sorted(folder.iterdir(), key=_stories_first) if folder.is_dir() else []:
+        if path.name.startswith("."):
+            continue
+        if not path.is_file():
+            reason = "it is not a file"
+        elif path.stat().st_size > archive.MAX_PART_BYTES:
+            reason = f"it is over {archive.MAX_PART_BYTES:,} bytes"
+        elif len(files) == archive.MAX_ADVENTURES:
+            reason = f"a backup holds {archive.MAX_ADVENTURES:,} adventures at most"
+        else:
+            files[path.name] = path.read_bytes()
+            continue
+        left_out.append(f"{path} was left out, as {reason}.")
+    return files, left_out
+
+
+def _stories_first(path: Path) -> tuple[bool, Path]:
+    """So that other files cannot crowd out one that the server plays."""
+    return not ADVENTURE_FILE.fullmatch(path.name), path
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    if not path.is_file():
+        return False
+    kept = path.read_bytes()
+    return kept == data or (path.name == KEYS_FILE and Keys.parse(kept) == Keys.parse(data))
+
+
+def _check_environment(given: Keys, restored: Keys) -> Iterator[str]:
+    """Keys in the environment outrank the file that a restore writes."""
+    if given.dice_key not in ("", restored.dice_key):
+        raise BackupRefused(
+            "WEBGAME_DICE_KEY is not the backup's, so its invitations, private links and daily "
+            "dice would not work. Unset it, here and for the server, and restore again."
+        )
+    if given.secret_key and restored.secret_key not in (given.secret_key, *given.old_secret_keys):
+        yield (
+            "WEBGAME_SECRET_KEY is not the backup's, so games in progress will end and members "
+            f"will need their private links. Unset it, or add the secret_key in {KEYS_FILE} to "
+            "WEBGAME_OLD_SECRET_KEYS."
+        )

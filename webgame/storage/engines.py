@@ -1,0 +1,109 @@
+"""All that differs between SQLite and PostgreSQL: how to connect, and how to take turns."""
+
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any, Literal
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError
+
+from webgame.storage.errors import Unavailable
+
+Mode = Literal["read", "write", "exclusive"]
+"""A read sees one moment throughout. Exclusive transactions run one at a time, server-wide."""
+
+CONNECTIONS = 4
+"""Fewer than a server's threads, so that a hung database leaves some for solo play."""
+PATIENCE = 3
+"""Seconds to wait for a connection or a lock."""
+
+_ADVISORY_LOCK = int.from_bytes(b"webgame")
+_POOL: dict[str, Any] = {
+    "pool_size": CONNECTIONS,
+    "max_overflow": 0,
+    "pool_timeout": PATIENCE,
+    "hide_parameters": True,
+}
+
+
+def open_engine(location: Path | str) -> Engine:
+    """An engine for a SQLite file or a database URL. It does not connect yet."""
+    if isinstance(location, Path):
+        return _sqlite(location)
+    try:
+        url = make_url(location.strip())
+    except (ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return _postgresql(url)
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return _sqlite(Path(url.database))
+    raise Unavailable(
+        "WEBGAME_DATABASE_URL must look like postgresql://user:password@host/database "
+        "or sqlite:///file."
+    )
+
+
+def begin(connection: Connection, mode: Mode) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN" if mode == "read" else "BEGIN IMMEDIATE")
+    elif mode == "read":
+        connection.execution_options(isolation_level="REPEATABLE READ")
+    elif mode == "write":
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{PATIENCE}s'")
+    else:
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+
+
+def _sqlite(path: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        # Left to itself the driver would keep reads and schema changes out of transactions.
+        connect_args={"timeout": PATIENCE, "isolation_level": None},
+        **_POOL,
+    )
+
+    @event.listens_for(engine, "do_connect")
+    def create_privately(*_: object) -> None:
+        # Only if missing: closing any handle on the file drops this process's locks on it.
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        _use_write_ahead_log(connection)
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """SQLite does not wait for this lock, which two processes on a new file both want."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _postgresql(url: URL) -> Engine:
+    defaults = {
+        "client_encoding": "utf8",
+        "connect_timeout": str(PATIENCE),
+        "tcp_user_timeout": "10000",
+        "keepalives_idle": "10",
+    }
+    url = url.set(drivername="postgresql+psycopg", query={**defaults, **url.query})
+    try:
+        return create_engine(url, pool_pre_ping=True, isolation_level="READ COMMITTED", **_POOL)
+    except ImportError:
+        raise Unavailable(
+            "PostgreSQL needs its driver: install webgame with the extra [postgres]."
+        ) from None

@@ -1,0 +1,113 @@
+"""A server's secrets, and the private file in the data folder that keeps them."""
+
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, Self
+
+from webgame.rules.errors import InputError
+from webgame.storage.location import data_dir, setting
+
+KEYS_FILE = "keys.json"
+_VERSION = 1
+
+
+class BadKeys(InputError):
+    pass
+
+
+@dataclass(frozen=True, repr=False)
+class Keys:
+    secret_key: str
+    dice_key: str
+    old_secret_keys: tuple[str, ...] = ()
+
+    @classmethod
+    def new(cls) -> Self:
+        return cls(secrets.token_urlsafe(32), secrets.token_urlsafe(32))
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self | None:
+        with suppress(ValueError, RecursionError):
+            match kept := json.loads(data):
+                case {"version": version, "secret_key": str(secret), "dice_key": str(dice)}:
+                    old = kept.get("old_secret_keys", [])
+                    if version == _VERSION and isinstance(old, list):
+                        keys = [secret, dice, *old]
+                        if all(isinstance(key, str) and key.encode() for key in keys):
+                            return cls(secret, dice, tuple(old))
+        return None
+
+    def dump(self) -> bytes:
+        return json.dumps({"version": _VERSION, **asdict(self)}, indent=2).encode() + b"\n"
+
+
+def given_keys(environ: Mapping[str, str]) -> Keys:
+    """Those that the environment sets. The others are empty."""
+    secret, old = setting(environ, "SECRET_KEY"), setting(environ, "OLD_SECRET_KEYS")
+    if "," in secret:
+        raise BadKeys(
+            "WEBGAME_SECRET_KEY takes one key, with no comma. "
+            "Earlier keys go in WEBGAME_OLD_SECRET_KEYS."
+        )
+    olds = tuple(filter(None, map(str.strip, old.split(","))))
+    return Keys(secret, setting(environ, "DICE_KEY"), olds)
+
+
+def keys_in_use(environ: Mapping[str, str], *, make: bool) -> Keys | None:
+    """The environment's, and for the rest the data folder's. None if they are yet to be made."""
+    given = given_keys(environ)
+    if given.secret_key and given.dice_key:
+        return given
+    if not (kept := _kept_keys(data_dir(environ), make=make)):
+        return None
+    # A signing key in the environment retires all of the file's, so that a leak can be ended.
+    old = given.old_secret_keys + (() if given.secret_key else kept.old_secret_keys)
+    return Keys(given.secret_key or kept.secret_key, given.dice_key or kept.dice_key, old)
+
+
+def _kept_keys(folder: Path, *, make: bool) -> Keys | None:
+    path = folder / KEYS_FILE
+    try:
+        if not path.exists():
+            if not make:
+                return None
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Of servers that start together, only the first writes it.
+            with suppress(FileExistsError), private_file(path, replace=False) as file:
+                file.write(Keys.new().dump())
+        keys = Keys.parse(path.read_bytes())
+    except OSError as error:
+        raise BadKeys(f"The data folder {folder} cannot be used: {error.strerror}.") from None
+    if not keys:
+        raise BadKeys(
+            f"{path} is damaged, or from a later release. Restore it from a backup. "
+            "Deleting it makes new keys, which ends every game in progress."
+        )
+    return keys
+
+
+@contextmanager
+def private_file(path: Path, *, replace: bool) -> Iterator[IO[bytes]]:
+    """A file for its owner alone. It appears whole when the block ends well, or not at all."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        if not replace:
+            try:
+                os.link(draft, path)
+                return
+            except OSError:  # Some file systems have no hard links.
+                if path.exists():
+                    raise FileExistsError(path) from None
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

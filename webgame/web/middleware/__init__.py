@@ -1,0 +1,1 @@
+"""What happens around every view: sessions, guards, limits, proxies and error pages."""

@@ -1,0 +1,85 @@
+"""What every request must pass, and the headers that every reply carries."""
+
+from flask import Flask, Request, Response, abort
+from werkzeug.exceptions import BadHost
+
+from webgame.web.context import EMBED_PREFIX, current_request, is_embedded, is_own_host, settings
+
+MAX_QUERY = 8000
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; frame-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
+)
+_ALWAYS = [("X-Content-Type-Options", "nosniff"), ("Referrer-Policy", "same-origin")]
+_UNFRAMED = [
+    ("Content-Security-Policy", f"{_POLICY}; frame-ancestors 'none'"),
+    ("X-Frame-Options", "DENY"),
+]
+_NOT_PAGES = ("text/css", "text/javascript", "image/png")
+"""A policy means nothing on these, and would add 3 KB to a first visit."""
+# To a sandboxed frame even its own server is another origin. Embeds use no cookies, so letting
+# any origin call them gives nothing away.
+_COOKIELESS = (EMBED_PREFIX, "/meter/", "/reading/")
+_ANY_ORIGIN = [
+    ("Access-Control-Allow-Origin", "*"),
+    ("Access-Control-Allow-Headers", "*"),
+    # Chromium logs an error for each header that htmx looks for and that is not named here.
+    (
+        "Access-Control-Expose-Headers",
+        "HX-Location,HX-Push,HX-Push-Url,HX-Redirect,HX-Refresh,HX-Replace-Url,HX-Reselect,"
+        "HX-Reswap,HX-Retarget,HX-Trigger,HX-Trigger-After-Settle,HX-Trigger-After-Swap",
+    ),
+    ("Access-Control-Max-Age", "7200"),
+]
+
+
+def install(app: Flask) -> None:
+    app.before_request(_refuse_bad_host)
+    app.before_request(_check_request)
+    app.after_request(_add_headers)
+
+
+def _refuse_bad_host() -> Response | None:
+    """Answers in plain text: without a valid host `url_for` fails, so no page can be drawn."""
+    if isinstance(current_request().routing_exception, BadHost):
+        return Response("The Host header is not a valid host name.\n", 400, mimetype="text/plain")
+    return None
+
+
+def _check_request() -> None:
+    request = current_request()
+    if len(request.query_string) > MAX_QUERY:
+        abort(414, f"That address is too long: the limit is {MAX_QUERY:,} characters.")
+    if request.method != "POST":
+        return
+    if (request.content_length or 0) > (limit := request.max_content_length or 0):
+        abort(413, f"That is too much to send: the limit is {limit // 1024} KB.")
+    if not is_embedded() and _is_cross_site(request):
+        abort(403, "That request came from another site, so nothing was changed.")
+
+
+def _is_cross_site(request: Request) -> bool:
+    """Browsers send Sec-Fetch-Site over HTTPS, and Origin always. Other clients send neither."""
+    if site := request.environ.get("HTTP_SEC_FETCH_SITE"):
+        return site not in ("same-origin", "none")
+    origin = request.environ.get("HTTP_ORIGIN")
+    return origin is not None and not is_own_host(origin)
+
+
+def _add_headers(response: Response) -> Response:
+    headers = response.headers
+    added = [*_ALWAYS]
+    if is_embedded():
+        allowed = " ".join(settings().embedders)
+        framing = f"; frame-ancestors 'self' {allowed}" if allowed else ""
+        added.append(("Content-Security-Policy", _POLICY + framing))
+    elif response.mimetype not in _NOT_PAGES:
+        added += _UNFRAMED
+    if current_request().path.startswith(_COOKIELESS):
+        added += _ANY_ORIGIN
+    if "Cache-Control" not in headers:
+        added.append(("Cache-Control", "no-store"))  # Back must show the game as it is now.
+    for name, value in added:
+        headers.add(name, value)
+    return response
