@@ -73,7 +73,7 @@ class Player(Browser):
         page = self.page[self.page.index("data-game=") :]
         form = dict(re.findall('name="(stamp|session)" value="([^"]+)', page))
         if self.finished:
-            form |= {"do": "again", "sequel": re.findall('name="sequel" value="([^"]+)', page)[-1]}
+            form |= {"do": "again", "next": re.findall('name="next" value="([^"]+)', page)[-1]}
         else:
             obvious = re.findall('name="move" value="([^"]+)" data-focus', page)
             anything = re.findall('name="move" value="([^"=]+)"(?![^>]* disabled)', page)

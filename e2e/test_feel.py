@@ -100,7 +100,7 @@ def test_no_way_on_from_a_result_is_where_a_move_was(site, new_page, script, siz
     page, moves, ways_on = new_page(viewport=size), [], []
     for _ in steps_of(page, site, script):
         moves += boxes(page, "[data-game] [name=move]")
-        ways_on += boxes(page, "[name=sequel]")
+        ways_on += boxes(page, "[name=next]")
     assert ways_on
     assert not any(overlap(move, way) for move in moves for way in ways_on)
 

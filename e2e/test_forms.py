@@ -225,7 +225,7 @@ def test_each_of_a_groups_forms_marks_its_field(site, new_page, console_errors, 
     gwen.goto(f"{site}/groups")
     gwen.get_by_label("Group name").fill("Thursday night")
     gwen.get_by_label("Your nickname").fill("Gwen")
-    refuse(gwen, "Time zone", "Atlantis", "Create the group", "no time zone “Atlantis”")
+    refuse(gwen, "Group name", "é" * 61, "Create the group", "too long")
     ann.goto(found(gwen, site))
     refuse(ann, "Your nickname", "gwen", "Take a seat", "is taken")
     table = table_of(gwen)
@@ -254,7 +254,7 @@ def test_a_poll_does_not_move_a_scrolled_page(site, new_page, size):
     send_challenge(gwen, "The vault door")
     expect(ann.locator(".called")).to_have_count(2)
     assert daily.bounding_box()["y"] == before
-    expect(ann.locator(".summons")).to_be_in_viewport()
+    expect(ann.locator(".pending-challenge")).to_be_in_viewport()
 
 
 def test_a_poll_does_not_move_a_button_that_destroys(site, new_page):

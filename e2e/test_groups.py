@@ -14,7 +14,7 @@ def found(page, site):
     page.get_by_label("Group name").fill("Thursday night")
     page.get_by_label("Your nickname").fill("Gwen")
     if not page.get_by_label("Time zone").input_value():
-        page.get_by_label("Time zone").fill("Tokyo")
+        page.get_by_label("Time zone").select_option("Asia/Tokyo")
     press(page, "Create the group")
     return page.locator("#invitation").input_value()
 
@@ -89,7 +89,7 @@ def test_an_evening_with_a_game_master_and_two_members(site, new_page):
     # A retry reaches Bob where he is.
     follow(gwen, "Thursday night")
     press(gwen, "Retry for Bob")
-    bob.locator(".summons", has_text="The vault door").click()
+    bob.locator(".pending-challenge", has_text="The vault door").click()
     expect(bob.get_by_text("Nobody else has these dice")).to_be_visible()
     play_out(bob)
 
@@ -98,7 +98,7 @@ def test_an_evening_with_a_game_master_and_two_members(site, new_page):
     gwen.get_by_label("Opponent: type your own").fill("Swarm: " + "R1 R2 R3 R4 R5 " * 2)
     gwen.get_by_label("Send to").select_option(label="Ann")
     press(gwen, "Send the challenge")
-    ann.locator(".summons", has_text="The swarm").click()
+    ann.locator(".pending-challenge", has_text="The swarm").click()
     tap(ann, "fists roll")
     assert play_out(ann) == "lost"
     expect(ann.locator(".sheet")).to_contain_text("0 / 10")
@@ -193,7 +193,7 @@ def edit_ann(gwen, **fields):
 
 def test_a_new_challenge_appears_whatever_else_is_pending(pair):
     gwen, ann = pair
-    table, bar = ann.url, ann.locator(".summons")
+    table, bar = ann.url, ann.locator(".pending-challenge")
     challenge(gwen, "Fight", "The swarm")
     follow(ann, "Take it on")
     challenge(gwen, "Pick a lock", "The cellar")
@@ -216,7 +216,7 @@ def test_a_game_not_yet_begun_follows_the_game_master(pair, console_errors):
     follow(ann, "Take it on")
     tap(ann, "roll")
     challenge(gwen, "Fight", "Two")
-    ann.locator(".summons").click()
+    ann.locator(".pending-challenge").click()
     expect(game).to_contain_text("Finish “One” first")
     call_off(gwen, "One")
     expect(game.locator("button[name=move]:enabled").first).to_be_visible()
@@ -243,11 +243,11 @@ def test_a_game_not_yet_begun_follows_the_game_master(pair, console_errors):
 
     # With its own challenge called off, the page says so, and still brings the next.
     challenge(gwen, "Pick a lock", "Three")
-    ann.locator(".summons").click()
+    ann.locator(".pending-challenge").click()
     call_off(gwen, "Three")
     expect(ann.get_by_text("There is no such game here")).to_be_visible()
     challenge(gwen, "Pick a lock", "Four")
-    expect(ann.locator(".summons")).to_contain_text("Four")
+    expect(ann.locator(".pending-challenge")).to_contain_text("Four")
     assert_accessible(ann)
     assert all("404" in error for error in console_errors)
     console_errors.clear()
@@ -298,7 +298,7 @@ def test_a_poll_never_undoes_a_move_or_wipes_what_is_typed(pair):
     other.goto(ann.url)
     tap(other, "hint")
     challenge(gwen, "Pick a lock", "The cellar")
-    expect(ann.locator(".summons")).to_contain_text("The cellar")
+    expect(ann.locator(".pending-challenge")).to_contain_text("The cellar")
     expect(answer).to_have_value("3*6")
     expect(answer).to_be_focused()
 
@@ -347,7 +347,7 @@ def test_every_page_is_accessible_on_a_phone(site, new_page, scheme):
 
     ann.locator(".rounds .game-combat a").click()
     play_out(ann)
-    expect(ann.locator(".summons")).to_be_visible()
+    expect(ann.locator(".pending-challenge")).to_be_visible()
     assert_accessible(ann)
     ann.goto(table)
     assert_accessible(ann)

@@ -96,10 +96,10 @@ def test_a_group_gathers_and_no_secret_reaches_the_proxys_log(host, new_page):
     for label, text in [
         ("Group name", "Thursday night"),
         ("Your nickname", "Gwen"),
-        ("Time zone", "UTC"),
         ("Passphrase", "four words of yours"),
     ]:
         gwen.get_by_label(label).fill(text)
+    gwen.get_by_label("Time zone").select_option("UTC")
     gwen.get_by_role("button", name="Create the group").click()
     gwen.wait_for_url(re.compile(f"^{host.url}/groups/."))
     table = gwen.url

@@ -60,5 +60,9 @@
   catchUp();
 
   const zone = document.getElementById("zone");
-  if (zone && !zone.value) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
+  const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (zone && !zone.value && ownZone) {
+    if (![...zone.options].some(({ value }) => value === ownZone)) zone.add(new Option(ownZone), 1);
+    zone.value = ownZone;
+  }
 })();

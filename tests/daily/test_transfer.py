@@ -226,7 +226,10 @@ def test_a_round_too_long_for_a_link_travels_as_a_score(app):
     for game, steps in (("23", Random(1).randbytes(900).hex()), ("combat", " 1")):
         history.write(9, game, SavedRound(steps, 1, "", "won", True), today=9)
     with app.test_request_context():
-        arrived = Transfer.read(Transfer().with_history(history, 9).token()).history
+        signer = signer_for(":transfer")
+        arrived = Transfer.read(
+            Transfer().with_history(history, 9, signer).token(signer), signer
+        ).history
     assert (list(arrived.entries[9]), arrived.score(9)) == (["combat"], (2, 2))
     assert list(history.entries[9]) == ["23", "combat"]
 
@@ -237,7 +240,7 @@ def test_a_link_that_cannot_be_read_says_why_and_changes_nothing(app, client, ot
         finish(device)
     token = link_of(client).rpartition("/")[2]
     with app.test_request_context():
-        later = signer_for("transfer").sign("2abc").decode()
+        later = signer_for(":transfer").sign("2abc").decode()
     for bad, cause in [
         (token[:-5], "is damaged"),
         (token[:5] + "é" + token[6:], "is damaged"),

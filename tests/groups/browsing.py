@@ -14,7 +14,7 @@ class Device:
     def found(self, name="Thursday night", nickname="Gwen", **fields):
         form = View.visit(self.client, "/groups", htmx=False)
         view = form.press(
-            "Create", **{"name": name, "zone": "London", "nickname": nickname} | fields
+            "Create", **{"name": name, "zone": "Europe/London", "nickname": nickname} | fields
         )
         return self._arrived(view)
 

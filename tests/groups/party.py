@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from webgame.groups import attempts, challenges, daily, links, membership, sheets
-from webgame.groups.dashboard import table
+from webgame.groups.dashboard import read as table
 from webgame.groups.model import Member
 from webgame.groups.transactions import Credentials
 

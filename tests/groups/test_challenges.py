@@ -1,7 +1,8 @@
 import pytest
 
 from webgame.groups import challenges, free_roller, limits, membership, sheets
-from webgame.groups.dashboard import calls, table
+from webgame.groups.dashboard import pending_challenges as calls
+from webgame.groups.dashboard import read as table
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption, IllegalMove

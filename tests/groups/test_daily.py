@@ -5,7 +5,8 @@ import pytest
 
 from tests.groups.party import Party
 from webgame.groups import attempts, daily, membership, ranking, reviews
-from webgame.groups.dashboard import rivals, table
+from webgame.groups.dashboard import read as table
+from webgame.groups.dashboard import rivals
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.groups.model import WHOLE, Member
 from webgame.odds.coach import best_move, review

@@ -6,59 +6,35 @@ import pytest
 
 from tests.groups.party import KEY, Party, Person
 from webgame.groups import limits, links, membership
-from webgame.groups.cities import CITIES
-from webgame.groups.dashboard import table
+from webgame.groups.dashboard import read as table
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import Group, Member
-from webgame.groups.names import read_nickname, read_title, read_zone, zone_names
+from webgame.groups.names import read_nickname, read_title
+from webgame.groups.time_zones import read_zone, zones_by_region
 from webgame.rules.errors import Unreadable
 from webgame.storage import snapshot
 
 
-@pytest.mark.parametrize(
-    ("typed", "zone"),
-    [
-        ("Europe/London", "Europe/London"),
-        (" europe / london ", "Europe/London"),
-        ("new york", "America/New_York"),
-        ("America/Los Angeles", "America/Los_Angeles"),
-        ("São Paulo", "America/Sao_Paulo"),
-        ("Istanbul", "Europe/Istanbul"),
-        ("Buenos Aires", "America/Argentina/Buenos_Aires"),
-        ("Asia/Calcutta", "Asia/Calcutta"),
-        ("utc", "UTC"),
-        ("Mumbai", "Asia/Kolkata"),
-        ("beijing", "Asia/Shanghai"),
-        ("San  Francisco", "America/Los_Angeles"),
-        ("Brasília", "America/Sao_Paulo"),
-    ],
-)
-def test_a_time_zone_is_read_as_people_type_it(typed, zone):
-    assert read_zone(typed) == zone
-
-
 def test_every_entry_in_the_list_is_a_time_zone():
-    assert set(CITIES) < set(zone_names())
-    assert {read_zone(name) for name in zone_names()} <= available_timezones()
+    listed = [zone for zones in zones_by_region().values() for zone in zones]
+    assert {"Europe/London", "Asia/Kolkata", "America/Argentina/Buenos_Aires"} < set(listed)
+    assert [read_zone(zone) for zone in listed] == listed
+    assert set(listed) <= available_timezones()
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Calcutta", "Etc/GMT+5", "US/Eastern"])
+def test_any_zone_that_a_browser_reports_or_a_group_has_stored_is_taken(zone):
+    assert read_zone(zone) == zone
 
 
 @pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        ("Europe/Londn", "Did you mean Europe/London"),
-        ("America/San Fransisco", "Did you mean San Francisco"),
-        ("Birmingham", "Pick one from the list"),
-        ("UTC+2", "Pick one from the list"),
-        ("PST", "Pick one from the list"),
-        ("EST", "Pick one from the list"),
-        ("../../etc/passwd", "no time zone"),
-        ("localtime", "no time zone"),
-        ("", "no time zone"),
-    ],
+    "typed",
+    ["Europe/Londn", "Birmingham", "UTC+2", "PST", "EST", "../../etc/passwd", "localtime", ""],
 )
-def test_an_unknown_time_zone_is_refused_with_advice(typed, message):
-    with pytest.raises(Unreadable, match=message):
+def test_an_unknown_time_zone_is_refused_in_its_field(typed):
+    with pytest.raises(Unreadable) as refused:
         read_zone(typed)
+    assert refused.value.field == "zone"
 
 
 @pytest.mark.parametrize("typed", ["", "  ", "\u200b", "\u3164", "\u0301", "a\0b", "x" * 41])

@@ -18,9 +18,9 @@ from tests.server import ROOT
 from tests.site import View, make_app
 from webgame import odds
 from webgame.groups import limits
+from webgame.play.actions import STALE
 from webgame.rules.games import GAMES
 from webgame.rules.words import NAME_BYTES
-from webgame.web.panel import STALE
 from webgame.web.templating import percent
 from webgame.web.views.groups import challenges as challenge_pages
 from webgame.web.views.groups.sharing import Link
@@ -125,7 +125,7 @@ def test_a_second_tab_cannot_rewind_or_double_a_move(evening):
     rolled = tab.press("roll")
     placed = rolled.press(rolled.moves[0])
     for old in (tab.press("roll"), rolled.press(rolled.moves[1])):
-        assert STALE in old.text
+        assert STALE.text in old.text
         assert old.stamp == placed.stamp
 
 
@@ -143,7 +143,12 @@ def test_of_simultaneous_moves_on_several_servers_exactly_one_is_made(tmp_path, 
         while (view := evening.ann.round("lockpick")).outcome == "playing":
             forms = [view.form(move) for move in (view.moves * len(apps))[: len(apps)]]
             replies = list(pool.map(press, devices, forms))
-            assert sorted(STALE in reply.text for reply in replies) == [False, True, True, True]
+            assert sorted(STALE.text in reply.text for reply in replies) == [
+                False,
+                True,
+                True,
+                True,
+            ]
     assert evening.bob.open().words(".log").count("daily round") == 1
     assert "of 1" in evening.bob.open("/standings").words(".stack > .card:last-child")
     for app in apps:
@@ -172,7 +177,7 @@ def test_a_challenge_reaches_a_member_on_any_page(evening):
     evening.gwen.send(title="The vault door")
     for view in views:
         news = evening.ann.poll(view)
-        assert "The vault door" in news.words("#summons[hx-swap-oob]")
+        assert "The vault door" in news.words("#pending-challenge[hx-swap-oob]")
         assert not news.soup.select("[data-game]")
 
 
@@ -389,7 +394,10 @@ def test_a_member_who_is_down_is_not_invited_to_fight_until_healed(evening):
     assert "The sheet is saved" in set_hit_points("0").text
     evening.gwen.send("combat")
     table = evening.ann.open()
-    assert (table.soup.select("[id^=call-], #summons-link"), "You are down" in table.text) == (
+    assert (
+        table.soup.select("[id^=call-], #pending-challenge-link"),
+        "You are down" in table.text,
+    ) == (
         [],
         True,
     )
@@ -411,7 +419,7 @@ def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, cl
     views = [ann.follow(".called a"), *map(ann.open, ["", "/members", "/manage", "/games/gone"])]
 
     def bars():
-        return {ann.poll(view).words("#summons-link b") for view in views}
+        return {ann.poll(view).words("#pending-challenge-link b") for view in views}
 
     gwen.open(f"/members/{ann.id}").press("Save", hp="0", max_hp="10")
     gwen.send("23", title="Medkit")
@@ -421,7 +429,7 @@ def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, cl
     assert bars() == {"Oldest"}
     clock.now += 1
     gwen.send("combat", title="Ambush")
-    assert ann.open("/me").words("#summons-link") == "Once healed · 3 more Ambush"
+    assert ann.open("/me").words("#pending-challenge-link") == "Once healed · 3 more Ambush"
 
 
 def test_the_page_of_a_member_who_is_down_waits_for_healing(evening):
@@ -432,6 +440,6 @@ def test_the_page_of_a_member_who_is_down_waits_for_healing(evening):
     assert own.press(own.moves[0]).status == 409
     assert "Ann is down" in View.visit(ann.client, own.soup.form["action"]).words("#own-game")
     watching = evening.bob.poll(watching)
-    assert "Ann is down" in watching.words(".unfit")
+    assert "Ann is down" in watching.words(".unplayable")
     gwen.open(f"/members/{ann.id}").press("Save", hp="5", max_hp="10")
     assert evening.bob.poll(watching).outcome == "playing"

@@ -12,7 +12,7 @@ from werkzeug.wrappers import Request, Response
 from tests.groups.browsing import Device
 from tests.server import serving
 from tests.site import View
-from webgame.web.panel import STALE
+from webgame.play.actions import STALE
 
 
 class Wire:
@@ -73,7 +73,7 @@ def test_a_server_killed_under_play_loses_no_acknowledged_move(tmp_path, locatio
                 kept = device.follow("#roller")
                 assert position(kept) == position(last) or position(kept)[0] > position(last)[0]
                 again = last.press(next_move(last))
-                assert (STALE in again.text) == (kept.stamp != last.stamp)
+                assert (STALE.text in again.text) == (kept.stamp != last.stamp)
                 assert position(again)[0] - position(last)[0] in (1, 2)
 
             if life < 2:

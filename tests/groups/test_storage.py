@@ -12,7 +12,7 @@ from sqlalchemy import event, inspect, text
 
 from tests.groups.party import KEY, Party
 from webgame.groups import membership
-from webgame.groups.dashboard import table
+from webgame.groups.dashboard import read as table
 from webgame.groups.errors import Outsider
 from webgame.groups.transactions import Groups
 from webgame.rules.errors import Unreadable

@@ -15,7 +15,7 @@ def naive(options, costs):
     @cache
     def value(trial):
         if result := trial.result:
-            cost = sum(each * result.detail[key] for key, each in costs.costs)
+            cost = sum(each * result.detail[key] for key, each in costs.each)
             return result.outcome == "won" and cost < costs.hp
         if trial.moves:
             return max(value(trial.after_move(move)) for move in distinct(trial))

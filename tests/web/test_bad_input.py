@@ -61,7 +61,7 @@ NAMES = st.sampled_from(
             "do",
             "typed",
             "session",
-            "sequel",
+            "next",
             "step",
             "url",
             "game",

@@ -8,9 +8,9 @@ from pathlib import PurePath
 from xml.etree import ElementTree
 
 import pytest
-from flask import render_template_string
 
 from tests.server import ROOT
+from tests.site import View
 from webgame.rules.combat.drawings import opponent_figure, weapon_icon
 from webgame.rules.combat.fight import FISTS
 from webgame.rules.games import GAMES
@@ -180,11 +180,7 @@ def test_a_figure_has_four_different_frames_that_cannot_spill(path):
     assert len({b"".join(map(ElementTree.tostring, frame)) for frame in frames}) == 4
 
 
-def test_a_template_can_show_them(app, client):
-    with app.test_request_context():
-        urls = render_template_string(
-            "{{ asset(opponent_figure(opponent)) }} {{ asset(weapon_icon(weapon)) }}",
-            opponent=read_opponent("Geese: B2"),
-            weapon=FISTS,
-        ).split()
-    assert [client.get(url).mimetype for url in urls] == ["image/svg+xml"] * 2
+def test_the_panel_shows_them(client):
+    pictures = View.visit(client, "/play/combat?opponent=Geese: B2").soup.select(".panel img")
+    assert [PurePath(picture["src"]).stem for picture in pictures] == ["geese", "pistol", "fists"]
+    assert {client.get(picture["src"]).mimetype for picture in pictures} == {"image/svg+xml"}

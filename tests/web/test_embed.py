@@ -84,7 +84,7 @@ def test_an_address_that_an_editor_escaped_twice_keeps_its_options_and_its_story
 
 def test_again_no_allows_one_game(client):
     ended = story(client, "123", again="no")
-    assert not ended.soup.select("[name=sequel]")
+    assert not ended.soup.select("[name=next]")
     assert ended.post(do="again", next_game="Play on").status == 422
 
 

@@ -41,7 +41,7 @@ def test_every_button_on_offer_works_under_any_options(tmp_path, game):
         view = view.press(view.moves[0], stamp=f"{random.getrandbits(64):016x}.0")
         for _ in range(40):
             view = view.press(
-                random.choice(view.moves or [view.soup.select_one("[name=sequel]")["value"]])
+                random.choice(view.moves or [view.soup.select_one("[name=next]")["value"]])
             )
             assert view.status == 200, view.text
             assert len(view.response.headers.get("Set-Cookie", "")) < 3000

@@ -35,7 +35,7 @@ def test_ammo_that_fits_no_weapon_is_named_where_the_weapon_is_picked(client):
 def test_a_next_opponent_that_cannot_be_read_is_refused_under_its_label(client):
     refused = View.visit(client, "/play/combat?hp=50").play_out().press("Next fight", typed="B7")
     assert refused.words(".notice").startswith("Opponent: ")
-    assert refused.soup.select_one("#next[aria-invalid]")["value"] == "B7"
+    assert refused.soup.select_one("#next-option[aria-invalid]")["value"] == "B7"
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,9 @@ from math import ceil
 from typing import Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from flask import request
-
 from webgame.daily import dates
 from webgame.rules.words import counted
 
-COOKIE = "webgame.zone"
 DEFAULT_ZONE = "UTC~0"
 
 _ZONE = re.compile(r"([\w/+:-]{0,64})~(-?\d{1,3})", re.ASCII)
@@ -33,9 +30,8 @@ class PlayerClock:
     zone: str = DEFAULT_ZONE
 
     @classmethod
-    def of_player(cls) -> Self:
-        """The zone in the address comes first, as it gets through when cookies are blocked."""
-        reported = (request.args.get("zone", ""), request.cookies.get(COOKIE, ""))
+    def in_zone(cls, *reported: str) -> Self:
+        """The present moment, in the first of these zones that can be read."""
         return cls(dates.now(), next(filter(_read_zone, reported), DEFAULT_ZONE))
 
     @property
@@ -59,12 +55,12 @@ class PlayerClock:
         return max(0, ceil((self.offset(self.zone) - self.offset(zone)) / timedelta(1)))
 
     def seconds_until(self, day: date) -> int:
-        """Until a date begins here. A day on which the clocks change has 23 or 25 hours."""
+        """The seconds until a date begins here. A day may have 23 or 25 hours."""
         start = datetime.combine(day, time(), self._local.tzinfo)
         return ceil(start.timestamp() - self.now.timestamp())
 
     def time_until(self, day: date) -> str:
-        """Such as "3 hours 1 minute"."""
+        """The wait for a date in words, such as "3 hours 1 minute"."""
         hours, minutes = divmod(ceil(self.seconds_until(day) / 60), 60)
         parts = [(hours, "hour"), (minutes, "minute")]
         return " ".join(counted(count, unit) for count, unit in parts if count)

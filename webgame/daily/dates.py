@@ -1,14 +1,16 @@
-"""Which dates have a daily, and how they are laid out."""
+"""The dates that have a daily, and their calendar."""
 
 from calendar import Calendar
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
-from flask import abort
-
-from webgame.rules.errors import quoted
+from webgame.rules.errors import InputError, quoted
 
 FIRST = date(2000, 1, 1)
+
+
+class NoSuchDate(InputError):
+    """A date that cannot be read, or that has no daily."""
 
 
 def now() -> datetime:
@@ -19,9 +21,9 @@ def read_date(text: str, today: date) -> date:
     try:
         day = date.fromisoformat(text)
     except ValueError:
-        abort(404, f"{quoted(text)} is not a date. Write it like {today}.")
+        raise NoSuchDate(f"{quoted(text)} is not a date. Write it like {today}.") from None
     if day < FIRST:
-        abort(404, f"The dailies start on {spelled(FIRST)}.")
+        raise NoSuchDate(f"The dailies start on {spelled(FIRST)}.")
     return day
 
 
@@ -38,7 +40,7 @@ class Month:
 
     @property
     def weeks(self) -> list[list[date | None]]:
-        """From Monday, with None for the days of other months."""
+        """The weeks from Monday, with None for the days of other months."""
         weeks = Calendar().monthdatescalendar(self.day.year, self.day.month)
         return [[day if day.month == self.day.month else None for day in week] for week in weeks]
 

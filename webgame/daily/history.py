@@ -13,7 +13,7 @@ from webgame.daily.clock import DEFAULT_ZONE, PlayerClock
 DAYS_WITH_MOVES = 4
 DAYS_WITH_SCORES = 120
 _RECENT_SCORES = 30
-"""So many scores are worth more to another device than today's moves are."""
+"""How many scores matter more to another device than today's moves do."""
 
 
 class SavedRound(msgspec.Struct, frozen=True, array_like=True):
@@ -28,16 +28,20 @@ class SavedRound(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Score(NamedTuple):
+    """How many of a date's rounds were won, and how many finished."""
+
     won: int = 0
     finished: int = 0
 
 
 class DailyHistory(msgspec.Struct):
+    """One player's rounds, scores and streaks."""
+
     version: Literal[1] = 1
     entries: dict[int, dict[str, SavedRound]] = {}
-    """By day and game. The day of the latest move comes last."""
+    """The rounds, by day and game. The day of the latest move comes last."""
     scores: dict[int, Score] = {}
-    """Of days whose entries were dropped, or which did better on another device."""
+    """The scores of days whose entries were dropped, or which did better on another device."""
     runs: list[tuple[int, int]] = []
     """The first and last day of the two latest streaks: a round that ends late can join them."""
     best: int = 0
@@ -48,7 +52,7 @@ class DailyHistory(msgspec.Struct):
         return self.entries.get(day, {}).get(game_id)
 
     def score(self, day: int) -> Score:
-        """If a date is played again, the first score stands unless it was for fewer rounds."""
+        """A day's score. If it is played again, the first stands unless it was for fewer rounds."""
         kept = self.scores.get(day, Score())
         return max(kept, self.score_of_entries(day), key=lambda score: score.finished)
 
@@ -57,12 +61,12 @@ class DailyHistory(msgspec.Struct):
         return Score(statuses.count("won"), len(statuses) - statuses.count("playing"))
 
     def all_scores(self) -> dict[int, Score]:
-        """Of every day with a finished round, the oldest first."""
+        """The score of every day with a finished round, the oldest first."""
         days = sorted({*self.scores, *self.entries})
         return {day: score for day in days if (score := self.score(day)).finished}
 
     def streak(self, today: int) -> int:
-        """It stands until a whole day has passed unplayed."""
+        """The length of the present streak, which stands until a whole day passes unplayed."""
         return max((last - first + 1 for first, last in self.runs if last >= today - 1), default=0)
 
     def counts(self, day: int) -> bool:

@@ -5,37 +5,34 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from flask import request
-
 from webgame.daily.clock import PlayerClock
 from webgame.daily.history import DailyHistory, SavedRound, Score
 from webgame.odds.coach import Review, review
 from webgame.odds.errors import Busy
 from webgame.odds.games import has_solver
+from webgame.odds.pool import SolverPool
 from webgame.play.progress import Progress
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.games import GAMES
 from webgame.rules.record import Record
 from webgame.rules.schedule import daily_options, daily_task
-from webgame.web.context import absolute, solvers
 
 SCOPE = "daily"
-"""With each round's seed it picks the dice, so neither may ever change."""
+"""The scope of the daily's dice. Neither it nor a round's seed may ever change."""
 
 _MARKS = {"won": "✓", "lost": "✗"}
-"""Not emoji, which some systems have no font for."""
-
-
-def date_url(day: datetime.date) -> str:
-    return f"{request.script_root}/daily/{day}"
+"""The marks in a shared result. They are not emoji, which some systems have no font for."""
 
 
 @dataclass(frozen=True)
 class Day:
+    """One date's daily, as one player sees it now."""
+
     clock: PlayerClock
     date: datetime.date
     history: DailyHistory
+    solvers: SolverPool
 
     @cached_property
     def today(self) -> datetime.date:
@@ -43,7 +40,7 @@ class Day:
 
     @cached_property
     def last_open(self) -> datetime.date:
-        """Today, or a later date that the player began while in a zone further east."""
+        """The latest date to play: today, or one that the player began in a zone further east."""
         begun = map(datetime.date.fromordinal, self.history.entries)
         return max([self.today, *(day for day in begun if day <= self.clock.latest_date_on_earth)])
 
@@ -66,11 +63,6 @@ class Day:
     @property
     def is_today(self) -> bool:
         return self.date == self.today
-
-    @property
-    def url(self) -> str:
-        """Always with the date, so that a page left open past midnight keeps to its own day."""
-        return date_url(self.date)
 
     @cached_property
     def rounds(self) -> list["Round"]:
@@ -95,9 +87,8 @@ class Day:
     def streak(self) -> int:
         return self.history.streak(self.today.toordinal())
 
-    @property
-    def share_text(self) -> str:
-        """It names no die, move or number from a game, and its link leads to no replay."""
+    def share_text(self, link: str) -> str:
+        """The day's result for a chat. It names no die, move or number from a game."""
         won = sum(one.status == "won" for one in self.rounds)
         lines = [f"Pips & Peril {self.date}: {won}/{len(self.rounds)}"]
         for one in self.rounds:
@@ -105,17 +96,15 @@ class Day:
         ends_streak = any(last == self.number for _, last in self.history.runs[-1:])
         if (self.is_today or ends_streak) and self.streak > 1:
             lines.append(f"{self.streak} days in a row")
-        return "\n".join([*lines, absolute(self.url)])
+        return "\n".join([*lines, link])
 
 
 @dataclass(frozen=True)
 class Round:
+    """One game's round on one date."""
+
     day: Day
     game: Game
-
-    @property
-    def url(self) -> str:
-        return f"{self.day.url}/{self.game.id}"
 
     @property
     def task(self) -> str:
@@ -123,7 +112,7 @@ class Round:
 
     @property
     def status(self) -> str:
-        """`new`, `playing`, `won` or `lost`."""
+        """How it stands: `new`, `playing`, `won` or `lost`."""
         return self._entry.status if self._entry else "new"
 
     @property
@@ -149,7 +138,7 @@ class Round:
         record = self.progress.record
         with suppress(Busy):
             if self.is_over and has_solver(self.game, record.options):
-                return review(solvers().solver(self.game, record.options), record)
+                return review(self.day.solvers.solver(self.game, record.options), record)
         return None
 
     @property

@@ -10,22 +10,20 @@ from itertools import accumulate, pairwise
 from typing import Self
 
 import msgspec
-from itsdangerous import BadData, base64_decode, base64_encode
+from itsdangerous import BadData, Signer, base64_decode, base64_encode
 
 from webgame.daily.history import DailyHistory, SavedRound, Score
 from webgame.play.solo import Tally
 from webgame.rules.errors import Unreadable
-from webgame.web.middleware.sessions import signer_for
 
 MAX_TOKEN = 830
-"""With an address of 90 characters, that is a QR code of at most 101 squares a side."""
+"""The longest token. With an address of 90 characters, its QR code is 101 squares a side."""
 
 _VERSION = b"1"
-_PURPOSE = "transfer"
 
 
 class _Packed(msgspec.Struct, array_like=True):
-    """Scores are in three columns, and each day is the gap from the last, as that deflates best."""
+    """A transfer as a token holds it: scores in columns, and days as gaps, to deflate well."""
 
     runs: list[tuple[int, int]]
     best: int
@@ -39,16 +37,18 @@ class _Packed(msgspec.Struct, array_like=True):
 
 @dataclass(frozen=True)
 class Transfer:
+    """What one link carries."""
+
     history: DailyHistory = field(default_factory=DailyHistory)
     """The streak, the score of each date, and the rounds that travel with their moves."""
     tallies: dict[str, Tally] = field(default_factory=dict)
-    """By game."""
+    """The solo tallies, by game."""
 
     @property
     def is_empty(self) -> bool:
         return not (self.history.runs or self.history.scores or self.tallies)
 
-    def token(self) -> str:
+    def token(self, signer: Signer) -> str:
         history, days = self.history, sorted(self.history.scores)
         packed = _Packed(
             history.runs,
@@ -61,15 +61,15 @@ class Transfer:
             {game_id: list(tally) for game_id, tally in self.tallies.items()},
         )
         data = zlib.compress(msgspec.msgpack.encode(packed), 9)
-        return signer_for(_PURPOSE).sign(_VERSION + base64_encode(data)).decode()
+        return signer.sign(_VERSION + base64_encode(data)).decode()
 
     @classmethod
-    def read(cls, token: str) -> Self:
-        """The signature is checked before anything is inflated or parsed."""
+    def read(cls, token: str, signer: Signer) -> Self:
+        """Reads a token, checking its signature before anything is inflated or parsed."""
         if len(token) > MAX_TOKEN:
             raise Unreadable(f"This link is too long: its code has at most {MAX_TOKEN} characters.")
         try:
-            signed = signer_for(_PURPOSE).unsign(token.encode("ascii"))
+            signed = signer.unsign(token.encode("ascii"))
         except (BadData, UnicodeError):
             raise Unreadable(
                 "This link is damaged, or was made by another site. Perhaps only part of it was "
@@ -91,9 +91,9 @@ class Transfer:
             history, {game: Tally(*counts[:known]) for game, counts in packed.tallies.items()}
         )
 
-    def with_history(self, history: DailyHistory, today: int) -> Self:
-        """Adds as much of a diary as fits in a link."""
+    def with_history(self, history: DailyHistory, today: int, signer: Signer) -> Self:
+        """Adds as much of a history as fits in a link."""
         transfer = replace(self, history=history.finished_part(today))
-        while len(transfer.token()) > MAX_TOKEN and transfer.history.shrink():
+        while len(transfer.token(signer)) > MAX_TOKEN and transfer.history.shrink():
             pass
         return transfer

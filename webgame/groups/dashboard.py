@@ -63,7 +63,7 @@ class Dashboard:
     log: list[tuple[LogLine, Member]]
 
 
-def table(tx: MemberTransaction) -> Dashboard:
+def read(tx: MemberTransaction) -> Dashboard:
     store, group_id = tx.store, tx.group.id
     members, hides = store.members(group_id), hide_spoilers(tx)
     shown = {c.id: c for c in store.latest(Challenge, group_id, RECENT_CHALLENGES)}
@@ -81,7 +81,7 @@ def table(tx: MemberTransaction) -> Dashboard:
     )
 
 
-def calls(tx: MemberTransaction) -> list[PendingChallenge]:
+def pending_challenges(tx: MemberTransaction) -> list[PendingChallenge]:
     """The one under way, and then the oldest first."""
     mine = [a for a in tx.store.open_attempts(tx.group.id) if a.member_id == tx.me.id]
     found = [

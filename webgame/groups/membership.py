@@ -7,8 +7,9 @@ from dataclasses import replace
 from webgame.groups import limits, links
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import NOTICE, Group, Member, options_json
-from webgame.groups.names import MAX_TYPED, likeness, read_group_name, read_nickname, read_zone
+from webgame.groups.names import MAX_TYPED, likeness, read_group_name, read_nickname
 from webgame.groups.sheets import FIRST_SHEET
+from webgame.groups.time_zones import read_zone
 from webgame.groups.transactions import Groups, MemberTransaction
 from webgame.rules.errors import quoted
 

@@ -1,16 +1,19 @@
-"""A player's place at a game: the record, and what it takes to continue it safely."""
+"""A game in progress, and the policy under which the server lets it be played."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from webgame.odds.solver import Solver
 from webgame.rules.dice import keyed_source, read_roll
 from webgame.rules.errors import IllegalMove, TryAgain, Unreadable, quoted
-from webgame.rules.game import HINT
+from webgame.rules.game import HINT, Game
+from webgame.rules.options import Options
 from webgame.rules.record import Record
 
 ROLL = "roll"
 DRAFT = "~"
-"""Starts a tap that only selects, such as the first number of a sum."""
+"""The prefix of a tap that only selects, such as the first number of a sum."""
 MAX_TAP = 300
 _TYPED = "typed"
 
@@ -21,10 +24,16 @@ class Policy:
 
     dice_key: bytes
     scope: str
-    """Keeps solo dice apart from ranked ones, so that no save or link can preview those."""
+    """The name of a family of dice, which keeps a save or link from previewing ranked ones."""
     own_dice: bool = False
     hints: int | None = None
     """How many hints may be taken, if there is a limit."""
+    solver: Callable[[Game, Options], Solver] | None = None
+    """Where to get a solver, if the player may ask for the best move."""
+    origin: Options | None = None
+    """The options that the player first chose, if another game may follow this one."""
+    switch_to: Options | None = None
+    """Other options for which the player may abandon this game."""
 
     def allows_hint(self, record: Record) -> bool:
         return self.hints is None or record.hints < self.hints
@@ -32,16 +41,20 @@ class Policy:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
+    """A game's record, with all else that it takes to continue the game."""
+
     record: Record
     seed: str
-    """Picks the dice, together with the house's key. It tells nothing on its own."""
+    """What picks the dice, together with the policy's key. It tells nothing on its own."""
     revision: int = 0
-    """Rises with every change, undo included, so that a stale form can be told."""
+    """A count of changes, undo included, by which a stale form can be told."""
     draft: str = ""
     """The start of a move, then optionally `@` and the piece in hand. It is never recorded."""
     typed_roll: bool = False
     """Whether the latest roll was typed in. The record does not tell, and only such a roll may
     be corrected."""
+    last_game: "Progress | None" = None
+    """The finished game that this one followed. Undo leads back to it until the first move."""
 
     @property
     def stamp(self) -> str:
@@ -54,10 +67,12 @@ class Progress:
 
     @property
     def aim(self) -> str:
+        """The move, or the start of one, that is selected."""
         return self.draft.partition("@")[0]
 
     @property
     def piece(self) -> int | None:
+        """The index of the piece in hand."""
         held = self.draft.partition("@")[2]
         return int(held) if held else None
 
@@ -84,6 +99,8 @@ class Progress:
         return progress
 
     def undo(self) -> "Progress":
+        if self.last_game:
+            return replace(self.last_game, revision=self.revision + 1)
         return self._next(self.record.undo())
 
     def correctable_roll(self, policy: Policy) -> Record | None:
@@ -93,7 +110,7 @@ class Progress:
         return next((r for r in reversed(list(self.record.history())) if r.just_rolled), None)
 
     def corrected(self, policy: Policy, typed: str) -> "Progress":
-        """With other faces for the latest roll, and without the moves made on the old ones."""
+        """Replaces the faces of the latest roll, and drops the moves made on the old ones."""
         rolled = self.correctable_roll(policy)
         if not (rolled and rolled.previous):
             raise IllegalMove(
@@ -106,7 +123,7 @@ class Progress:
         return self if same else self._next(record)
 
     def moved_to(self, record: Record) -> "Progress":
-        """The same player at a new game. Its seed is derived, so asking twice deals alike."""
+        """Starts the player on a new game. Its seed is derived, so asking twice deals alike."""
         return Progress(record, sha256(self.seed.encode()).hexdigest()[:16], self.revision + 1)
 
     @property
@@ -131,7 +148,8 @@ class Progress:
         raise Unreadable("This is not a saved game.")
 
     def _next(self, record: Record, draft: str = "") -> "Progress":
-        return Progress(record, self.seed, self.revision + 1, draft, self.typed_roll)
+        last_game = None if record.previous else self.last_game
+        return Progress(record, self.seed, self.revision + 1, draft, self.typed_roll, last_game)
 
     def _roll(self, policy: Policy, typed: str) -> "Progress":
         progress, record = self, self.record

@@ -20,6 +20,8 @@ from webgame.rules.words import read_name
 
 @dataclass(frozen=True)
 class Sheet(Options):
+    """A character's hit points, skills, gear and mutations."""
+
     hp: int = declare(
         Number(label="Hit points", help="At 0 the character is down.", default=10, low=0, high=99)
     )
@@ -77,9 +79,9 @@ class Sheet(Options):
         return game.options.read({**challenge, **own})
 
     def is_down_for(self, game: Game) -> bool:
-        """With no hit points, a character can play only the games that do not use them."""
+        """Whether the game needs hit points, and the character has none."""
         return not self.hp and game.uses_hit_points
 
     def after(self, result: Result) -> Self:
-        """With a game's wounds, spent gear and mutations."""
+        """The sheet with a game's wounds, spent gear and mutations."""
         return self.changed(**{k: v for k, v in result.carry.items() if k in self.declared()})

@@ -1,21 +1,20 @@
-"""What a session keeps for one game played on its own."""
+"""A game played on its own, with the player's tally of wins and losses."""
 
-import re
-import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from flask import request
-
+from webgame.play.actions import Transition
 from webgame.play.progress import Progress
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.record import Record, options_text, read_options
-from webgame.web.middleware.sessions import current_session
 
 
 class Tally(NamedTuple):
+    """How a player has done at one game."""
+
     won: int = 0
     lost: int = 0
     streak: int = 0
@@ -24,7 +23,7 @@ class Tally(NamedTuple):
     good_calls: int = 0
 
     def after(self, record: Record) -> "Tally":
-        """With one more finished game."""
+        """Counts one more finished game."""
         result = record.result
         assert result
         won = result.outcome == "won"
@@ -41,40 +40,45 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Solo:
+    """All that is kept of one player's solo play at one game."""
+
     progress: Progress
     origin: Options
     """The options that the player chose. Those in play differ once wounds and such carry on."""
     tally: Tally = Tally()  # noqa: RUF009
-    last_game: Progress | None = None
-    """The finished game that this one followed, kept for Undo until the first move."""
 
     @classmethod
-    def begin(cls, game: Game, options: Options) -> Self:
-        return cls(Progress(Record.begin(game, options), first_seed()), options)
+    def begin(cls, game: Game, options: Options, seed: str) -> Self:
+        return cls(Progress(Record.begin(game, options), seed), options)
 
     @classmethod
-    def load(cls, game: Game) -> Self | None:
-        session = current_session()
+    def load(cls, stored: Mapping[str, Any]) -> Self | None:
+        """Reads what `dump` wrote, or gives None if that is missing or unreadable."""
         try:
-            progress = Progress.load(session["seat"])
-            origin = (
-                read_options(game, session["origin"])
-                if "origin" in session
-                else progress.record.options
-            )
-            last_game = Progress.load(session["last"]) if "last" in session else None
-            return cls(progress, origin, Tally(*session["tally"]), last_game)
+            progress = Progress.load(stored["seat"])
+            game, origin = progress.record.game, progress.record.options
+            if "origin" in stored:
+                origin = read_options(game, stored["origin"])
+            if "last" in stored:
+                progress = replace(progress, last_game=Progress.load(stored["last"]))
+            return cls(progress, origin, Tally(*stored["tally"]))
         except (KeyError, InputError):
             return None
 
-    def save(self) -> None:
-        session = current_session()
-        session.clear()
-        session.update(seat=self.progress.dump(), tally=self.tally)
+    def dump(self) -> dict[str, Any]:
+        """The values for a session. Their keys are a stored format."""
+        stored: dict[str, Any] = {"seat": self.progress.dump(), "tally": self.tally}
         if self.origin != self.progress.record.options:
-            session["origin"] = options_text(self.origin)
-        if self.last_game:
-            session["last"] = self.last_game.dump()
+            stored["origin"] = options_text(self.origin)
+        if self.progress.last_game:
+            stored["last"] = self.progress.last_game.dump()
+        return stored
+
+    def after(self, transition: Transition) -> "Solo":
+        record = transition.after.record
+        origin = record.options if transition.switched else self.origin
+        tally = self.tally.after(record) if transition.finished else self.tally
+        return Solo(transition.after, origin, tally)
 
     @property
     def in_progress(self) -> bool:
@@ -93,15 +97,4 @@ class Solo:
 
     def switched_to(self, options: Options) -> Self:
         record = Record.begin(self.progress.record.game, options)
-        return replace(
-            self, progress=self.progress.moved_to(record), origin=options, last_game=None
-        )
-
-
-def first_seed() -> str:
-    """The seed of a first game travels in its form, as only a move writes the session.
-
-    So a first move that is sent twice, with no cookie either time, rolls the same dice.
-    """
-    offered = re.fullmatch(r"([0-9a-f]{16})\.0", request.form.get("stamp", ""))
-    return offered[1] if offered else secrets.token_hex(8)
+        return replace(self, progress=self.progress.moved_to(record), origin=options)

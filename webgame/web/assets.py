@@ -5,10 +5,9 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from flask import Flask, Response, abort, current_app, request
+from flask import Flask, Response, abort, current_app, url_for
 
 from webgame.rules.game import Game
-from webgame.web.compression import is_text, tightest, wants_gzip
 
 # Not left to `mimetypes`, which on Windows believes whatever the registry says.
 _TYPES = {
@@ -29,10 +28,6 @@ class _Asset:
     def fingerprint(self) -> str:
         return sha256(self.content).hexdigest()[:10]
 
-    @cached_property
-    def compressed(self) -> bytes:
-        return tightest(self.content)
-
 
 def install(app: Flask, folder: Path) -> None:
     app.extensions["assets"] = {
@@ -44,9 +39,9 @@ def install(app: Flask, folder: Path) -> None:
 
 
 def asset_url(name: str) -> str:
-    """Empty if there is no such file, as a game need not bring a style sheet."""
+    """The address of a file in static/, or "" if there is none."""
     asset = current_app.extensions["assets"].get(name)
-    return f"{request.script_root}/static/{asset.fingerprint}/{name}" if asset else ""
+    return url_for("static", fingerprint=asset.fingerprint, name=name) if asset else ""
 
 
 def game_asset_url(game: Game, name: str) -> str:
@@ -58,13 +53,10 @@ def send_asset(name: str, cache_control: str) -> Response:
     asset: _Asset = current_app.extensions["assets"].get(name) or abort(404)
     response = Response(asset.content, content_type=asset.content_type)
     response.headers["Cache-Control"] = cache_control
-    if is_text(asset.content_type) and wants_gzip():
-        response.set_data(asset.compressed)
-        response.headers.extend({"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
     return response
 
 
 def _serve(fingerprint: str, name: str) -> Response:
-    """A page from before an upgrade still gets the file, but must not keep it under that name."""
+    """Sends a file. Under an old fingerprint it is still sent, but may not be cached."""
     current = asset_url(name).endswith(f"/{fingerprint}/{name}")
     return send_asset(name, "public, max-age=31536000, immutable" if current else "no-cache")

@@ -10,6 +10,8 @@ from webgame.rules.options import MAX_TEXT, Option, Options
 
 @dataclass(frozen=True)
 class Field:
+    """One option as a form shows it."""
+
     name: str
     option: Option
     texts: list[str]
@@ -34,7 +36,7 @@ class Field:
 
     @property
     def typed(self) -> str:
-        """The entries that it does not, and any second copies."""
+        """The entries that the catalogue does not offer, and any second copies."""
         # Beside a catalogue, an empty list shows as nothing ticked.
         rest = [text for text in self.texts if text != "none" or not self.catalogue]
         for entry in self.picked:
@@ -55,7 +57,7 @@ def reading_of(option: Option, texts: list[str]) -> list[str]:
 
 
 def fields_of(options: Options, leave_out: Iterable[str] = ()) -> list[Field]:
-    """A default that follows from other options is left blank, so that it goes on following."""
+    """The fields for valid options. A default that follows from the others is left blank."""
     texts = {
         name: entries
         for name, entries in options.texts.items()
@@ -73,7 +75,7 @@ def fields_as_typed(
     leave_out: Iterable[str] = (),
     error: InputError | None = None,
 ) -> list[Field]:
-    """Nothing that was typed is lost, and each field has its own error or warning.
+    """The fields for whatever was typed, each with its own error or warning.
 
     `error` adds one that reading alone does not find, such as settings that make no game.
     """

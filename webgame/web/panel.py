@@ -1,195 +1,132 @@
-"""The game panel. Every way to play shows this one, and takes its moves through it."""
+"""The game panel that every way to play shows: a form to an action, and a transition to HTML."""
 
-import html
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+import re
+import secrets
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from flask import Response
+from flask import Response, render_template, request
 from markupsafe import Markup
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.odds.coach import Advice, best_move
-from webgame.odds.errors import Busy
-from webgame.odds.solver import Measure
-from webgame.play.progress import MAX_TAP, ROLL, Policy, Progress
-from webgame.rules.errors import IllegalMove, InputError, TryAgain, quoted
-from webgame.rules.game import HINT
+from webgame.play.actions import STALE, Action, Notice, Transition, apply, next_games
+from webgame.play.progress import Policy, Progress
+from webgame.rules.game import HINT, Setup
 from webgame.rules.record import Record
-from webgame.web.context import current_request, is_embedded, is_htmx, running_app, solvers
-from webgame.web.markup import move_attributes
+from webgame.web.context import is_embedded, is_htmx
+from webgame.web.meter import ColdMeter, Meter, meter_for
 from webgame.web.middleware.cookie_check import see_other
-from webgame.web.middleware.sessions import session_field
-from webgame.web.views.meter import ColdMeter, Meter, meter_for
+from webgame.web.middleware.sessions import carried_session
 
-STALE = "This game had already moved on. Here is where it stands."
-
-Action = Callable[[Progress], Progress]
+_STATUSES = {"refused": 422, "conflict": 409, "no-cookies": 400, "no-session": 400}
+"""The HTTP status for a notice's code, where it is not 200."""
 
 
-@dataclass
+def apply_form(progress: Progress, policy: Policy) -> Transition:
+    """Applies the action that was posted. Any other request changes nothing."""
+    if request.method != "POST":
+        return Transition.unchanged(progress)
+    form = request.form
+    kind = "move" if "move" in form else form.get("do", "")
+    value = form.get("move", form.get("next", ""))
+    action = Action(kind, form.get("stamp"), value, form.get("typed"), "resent" in form)
+    return apply(progress, action, policy)
+
+
+def first_seed() -> str:
+    """The seed for a player with no session: the one in the posted stamp, or else a new one.
+
+    Showing a game saves nothing, so this makes a first move that is sent twice roll the same dice.
+    """
+    offered = re.fullmatch(r"([0-9a-f]{16})\.0", request.form.get("stamp", ""))
+    return offered[1] if offered else secrets.token_hex(8)
+
+
+@dataclass(frozen=True)
 class Panel:
-    progress: Progress
+    """All that the panel's templates show."""
+
+    transition: Transition
     policy: Policy
     url: str
     """Where its forms post, and where its page is."""
-    host: str = "panel/host.html"
-    """A template with the macros `ending(p)` and `footer(p)`, for what differs by area."""
-    extra: dict[str, Any] = field(default_factory=dict)
+    slots: str = "panel/slots.html"
+    """A template with the macros `ending` and `footer`, which differ with the way to play."""
+    context: Mapping[str, Any] = field(default_factory=dict)
     """Whatever those macros need."""
     title: str = ""
-    coach: str = "off"
-    """`on`, `meter` (with no advice) or `off`."""
+    shows_meter: bool = False
     watching: bool = False
-    """Shows the game with no way to move."""
-    last_game: Progress | None = None
-    """A finished game that Undo leads back to, until a move is made in this one."""
+    """Whether the game is shown with no way to move."""
+    reports_result: bool = False
+    """Whether an embedding page is told when the game ends."""
     warnings: Collection[str] = ()
     """Likely mistakes in settings that the player chose."""
     caption: str = ""
-    """Takes the place of the prompt in a game that is only watched."""
-    notice: str = ""
-    status: int = 200
-    typed: str = field(default="", init=False)
-    embedded: bool = field(default_factory=is_embedded, init=False)
-    posts: str = field(default="", init=False)
-    """The attributes of each of its forms."""
-    focus: str = field(default="", init=False)
-    """Marks the control that should get the keyboard."""
-    hidden: str = field(default="", init=False)
-    """The fields that each of them carries."""
-    advice: tuple[Advice, Measure] | None = field(default=None, init=False)
-    correcting: bool = field(default=False, init=False)
-    """Whether it asks for the latest physical roll again."""
-    just_rolled: bool = field(default=False, init=False)
-    before: Progress | None = field(default=None, init=False)
-    """The seat before this request changed it, if it did."""
+    """Words in place of the prompt, in a game that is only watched."""
+    loading_notice: Notice | None = None
+    """What loading the game found wrong. It is shown unless an action has more to say."""
 
-    def act(self, **actions: Action) -> bool:
-        """Carries out the posted form, and says whether the seat changed and must be saved.
+    @cached_property
+    def progress(self) -> Progress:
+        return self.transition.after
 
-        A form posts a `move`, or something to `do`: one of the panel's actions or the area's.
-        A stale or refused form changes nothing and leaves a notice. But a form that was sent again
-        because its reply was lost only gets the panel that it led to.
-        """
-        form, progress = current_request().form, self.progress
-        do = form.get("do", "")
-        known: dict[str, Action] = {
-            "undo": self._undo,
-            "advise": self._advise,
-            "correct": self._correct,
-            "cancel": lambda progress: progress,
-            **actions,
-        }
-        try:
-            if do == "resume":  # An embed that was reloaded only asks to be shown.
-                return False
-            if "stamp" not in form:
-                raise IllegalMove("That form was incomplete. Reload the page, and try again.")
-            if form["stamp"] != progress.stamp:
-                if not ("resent" in form and progress.is_one_move_after(form["stamp"])):
-                    self.notice = self.notice or STALE
-                return False
-            if "move" in form:
-                self.progress = progress.tap(form["move"], self.policy, form.get("typed", ""))
-            elif do in known:
-                self.progress = known[do](progress)
-            else:
-                raise IllegalMove(f"There is no move or action {quoted(do)} here.")
-        except InputError as error:
-            self.notice = error.labelled(progress.record.options.labels())
-            self.typed = form.get("typed", "")[:MAX_TAP]
-            self.status = 200 if isinstance(error, TryAgain) else 422
-            return False
-        except Busy as error:
-            self.notice = str(error)
-            return False
-        if self.progress.revision == progress.revision:
-            return False
-        self.before, self.notice = progress, ""
-        rolled = do == "correct" or form.get("move", "").endswith(ROLL)
-        self.just_rolled = rolled and self.record.just_rolled
-        if self.record.previous:
-            self.last_game = None
-        return True
-
-    def reply(self, page: Callable[[], str]) -> BaseResponse:
-        """The panel alone for htmx. Otherwise its page, after a redirect if that is safe."""
-        if is_htmx():
-            return Response(self.render(), self.status, content_type="text/html; charset=utf-8")
-        if self.before and not self.embedded:
-            return see_other(self.url)
-        return Response(page(), self.status)
-
-    def render(self) -> Markup:
-        """Call it after the session is saved, as an embed's forms carry the session."""
-        record = self.record
-        url, stamp = html.escape(self.url), html.escape(self.progress.stamp)
-        carried = session_field() if self.embedded else ""
-        self.posts = Markup(f'method="post" action="{url}" hx-post="{url}"')
-        self.hidden = Markup(f'<input type="hidden" name="stamp" value="{stamp}">{carried}')
-        # With scripts off, each move loads a page, which should start where the player was.
-        reloaded = self.progress.revision > 0 and not self.embedded and not is_htmx()
-        self.focus = Markup(" data-focus autofocus" if reloaded else " data-focus")
-        template = running_app().jinja_env.get_template(f"games/{record.game.folder}/panel.html")
-        return Markup(
-            template.render(
-                p=self,
-                game=record.game,
-                state=record.state,
-                options=record.options,
-                result=record.result,
-            )
-        )
-
-    def _undo(self, progress: Progress) -> Progress:
-        if self.last_game:
-            return replace(self.last_game, revision=progress.revision + 1)
-        return progress.undo()
-
-    def _correct(self, progress: Progress) -> Progress:
-        """Asks for the faces first. Nothing is erased until others have been read."""
-        typed, rolled = current_request().form.get("typed"), progress.correctable_roll(self.policy)
-        self.correcting = rolled is not None
-        if rolled and typed is None:
-            self.typed = " ".join(rolled.step)
-            return progress
-        progress = progress.corrected(self.policy, typed or "")
-        self.correcting = False
-        return progress
-
-    def _advise(self, progress: Progress) -> Progress:
-        """Aims at the best move for this reply only, so that one tap plays it."""
-        if self.coach != "on":
-            raise IllegalMove("There is no coach in this game.")
-        solver = solvers().solver(progress.record.game, progress.record.options)
-        advice = best_move(solver, progress.record.state)
-        self.advice = advice, solver.measure
-        return replace(progress, draft=advice.move)
-
-    @property
-    def meter(self) -> Meter | ColdMeter | None:
-        return None if self.coach == "off" or self.record.result else meter_for(self.record)
-
-    @property
+    @cached_property
     def record(self) -> Record:
         return self.progress.record
 
+    @cached_property
+    def notice(self) -> Notice | None:
+        own = self.transition.notice
+        if self.transition.changed or own not in (None, STALE):
+            return own
+        return self.loading_notice or own
+
     @property
-    def just_finished(self) -> bool:
-        """Whether this request won or lost the game. It is true once for each game."""
-        if (
-            not self.before or self.before.seed != self.progress.seed
-        ):  # Another seed is another game.
-            return False
-        return self.before.record.status != self.record.status
+    def status(self) -> int:
+        return _STATUSES.get(self.notice.code, 200) if self.notice else 200
+
+    @property
+    def meter(self) -> Meter | ColdMeter | None:
+        return meter_for(self.record) if self.shows_meter and not self.record.result else None
+
+    @property
+    def next_games(self) -> list[Setup]:
+        return next_games(self.progress, self.policy)
 
     @property
     def can_hint(self) -> bool:
         return HINT in self.record.state.moves and self.policy.allows_hint(self.record)
 
-    def move(self, value: str, focus: object = False, key: object = "") -> Markup:
-        """The attributes of a move's button. `key` presses it from the keyboard."""
-        if self.watching:
-            return move_attributes(value, " disabled", "")
-        return move_attributes(value, self.focus if focus and not self.correcting else "", key)
+    @property
+    def autofocus(self) -> bool:
+        """Whether the page should open at the panel: with scripts off, each move loads a page."""
+        return self.progress.revision > 0 and not is_htmx() and not is_embedded()
+
+    @cached_property
+    def session_token(self) -> str:
+        """What an embed's forms carry. So a panel is rendered only after the session is saved."""
+        return carried_session()
+
+    def render(self) -> Markup:
+        record = self.record
+        html = render_template(
+            f"games/{record.game.folder}/panel.html",
+            panel=self,
+            transition=self.transition,
+            game=record.game,
+            state=record.state,
+            options=record.options,
+            result=record.result,
+        )
+        return Markup(html)
+
+    def reply(self, render_page: Callable[[], str]) -> BaseResponse:
+        """Answers htmx with the panel alone, and others with its page or a redirect to it."""
+        if is_htmx():
+            return Response(self.render(), self.status)
+        if self.transition.changed and not is_embedded():
+            return see_other(self.url)
+        return Response(render_page(), self.status)

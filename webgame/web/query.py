@@ -1,8 +1,9 @@
 """A game's options and a page's own parameters, to and from a query string."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 from typing import Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -14,20 +15,20 @@ from webgame.rules.errors import BadOption, quoted
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.words import folded, listed
-from webgame.web.context import current_request
 
 APPLY = "apply"
-"""Names the button of a settings form, whose long query is then swapped for a short one."""
+"""The name of a settings form's button, whose long query is then swapped for a short one."""
 PICKED = ".pick"
-"""Ends the name of a list to pick from, beside the field of the same option to type in."""
+"""The suffix that names a list to pick from, beside the field of the same option to type in."""
 
-# New ones appear all the time, so this goes by their shapes where it can.
-_TRACKING = re.compile(
-    r"(utm|itm|mc|mtm|pk|hsa|ga|gad|fb|ref|vero|oly|ck|ml|sc|at|share|wt)[_.][\w.]+|[_$~]\w*|\w+id"
-    r"|(\w+_)?(source|medium|campaign|src|referr?er)"
-    r"|s|t|si|igsh|mkt_tok|epik|share|amp|trk|sfnsn|xmt|spm|rcm|triedRedirect|m",
-    re.IGNORECASE,
-)
+_TRACKING = """
+    utm[_.]* itm[_.]* mc[_.]* mtm[_.]* pk[_.]* hsa[_.]* ga[_.]* gad[_.]* fb[_.]* ref[_.]* vero[_.]*
+    oly[_.]* ck[_.]* ml[_.]* sc[_.]* at[_.]* share[_.]* wt[_.]* [_$~]* ?*id
+    *source *medium *campaign *src *referer *referrer
+    s t m si igsh mkt_tok epik share amp trk sfnsn xmt spm rcm triedredirect
+""".split()  # noqa: SIM905
+"""Wildcards for the parameters that trackers add to links, which are ignored."""
+
 _CHOICES = {
     "roller": ("server", "own"),
     "theme": ("auto", "light", "dark"),
@@ -46,13 +47,15 @@ LENGTHS = {
 
 
 class ForgivingRequest(Request):
+    """A request whose query is read even if a blog's editor has escaped it twice."""
+
     @cached_property
     def args(self) -> "MultiDict[str, str]":
         return args_of(self.query_string)
 
 
 def args_of(query: bytes) -> "MultiDict[str, str]":
-    text = query.decode(errors="replace").replace("&amp;", "&")  # Some editors escape it twice.
+    text = query.decode(errors="replace").replace("&amp;", "&")
     return MultiDict(parse_qsl(text, keep_blank_values=True))
 
 
@@ -89,7 +92,7 @@ class PageOptions:
 
 
 PAGE_PARAMETERS = tuple(field.name for field in fields(PageOptions))
-_PLAIN_PAGE = PageOptions()
+PLAIN_PAGE = PageOptions()
 
 
 def _page_value(name: str, text: str) -> str:
@@ -128,7 +131,7 @@ def given_options(
         if (
             name not in (*PAGE_PARAMETERS, APPLY, *besides)
             and name
-            and not _TRACKING.fullmatch(name)
+            and not any(fnmatchcase(name.lower(), shape) for shape in _TRACKING)
         ):
             given.setdefault(name, []).extend(values)
     for name in [name for name in given if name.endswith(PICKED)]:
@@ -140,7 +143,7 @@ def given_options(
 
 @lru_cache(maxsize=512)
 def read_query(game: Game, query: bytes) -> tuple[Options | None, PageOptions]:
-    """None if it names no option. Cached, as every move of a game repeats its query."""
+    """A query's options, if it names any, and its page's. Every move repeats its query."""
     args = args_of(query)
     given = given_options(args)
     options = game.options.read(given) if given else None
@@ -151,22 +154,10 @@ def read_query(game: Game, query: bytes) -> tuple[Options | None, PageOptions]:
 
 @lru_cache(maxsize=512)
 def query_of(
-    options: Options, page: PageOptions = _PLAIN_PAGE, leave_out: tuple[str, ...] = ()
+    options: Options, page: PageOptions = PLAIN_PAGE, leave_out: tuple[str, ...] = ()
 ) -> str:
-    """Short, but never without an option: that would mean the first preset."""
+    """A short query for these options. It names at least one, as none means the first preset."""
     names = [name for name in options.plain if name not in leave_out]
     changed = [name for name in names if name in options.brief]
     named = {name: options.plain[name] for name in changed or names[:1]}
     return urlencode({**named, **page.brief}, doseq=True, safe=":,")
-
-
-def with_this_query(path: str, without: Collection[str]) -> str:
-    """A link to a path, with the present request's parameters but for some."""
-    request = current_request()
-    kept = [pair for pair in request.args.items(multi=True) if pair[0] not in without]
-    return request.script_root + path + (f"?{urlencode(kept, safe=':,')}" if kept else "")
-
-
-def game_url(area: str, game: Game, options: Options, page: PageOptions = _PLAIN_PAGE) -> str:
-    """The link to a game in `play`, `embed` or `odds`."""
-    return f"{current_request().script_root}/{area}/{game.id}?{query_of(options, page)}"

@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 @dataclass(frozen=True)
 class Link:
+    """A full address to share."""
+
     url: str
 
     @property

@@ -1,4 +1,4 @@
-"""What every template can use."""
+"""The functions and filters that every template can use."""
 
 from fractions import Fraction
 
@@ -6,19 +6,14 @@ from flask import Flask
 
 from webgame.adventures import saves
 from webgame.odds import solver
-from webgame.odds.games import has_solver
 from webgame.odds.solver import Measure
 from webgame.rules.games import GAMES
 from webgame.rules.words import counted, listed, signed, tallied
-from webgame.web import markup
+from webgame.web import urls
 from webgame.web.assets import asset_url, game_asset_url
-from webgame.web.context import absolute, current_request, is_embedded
-from webgame.web.forms import fields_of
-from webgame.web.middleware.cookie_check import embedded_twin
-from webgame.web.middleware.own_dice import for_sharing
-from webgame.web.middleware.sessions import session_field
-from webgame.web.query import game_url, link_host, query_of
-from webgame.web.urls import record_url
+from webgame.web.context import is_embedded
+from webgame.web.middleware.sessions import carried_session
+from webgame.web.query import link_host, query_of
 
 
 def install(app: Flask) -> None:
@@ -27,23 +22,17 @@ def install(app: Flask) -> None:
     env.globals.update(
         GAMES=GAMES,
         MAX_SAVE=saves.MAX_BYTES,
-        absolute=absolute,
+        absolute=urls.absolute,
         asset=asset_url,
-        game_asset=game_asset_url,
+        carried_session=carried_session,
         counted=counted,
-        embedded_twin=embedded_twin,
-        fields_of=fields_of,
-        game_url=game_url,
-        has_solver=has_solver,
+        embed_url=urls.embed_url,
+        game_asset=game_asset_url,
+        game_url=urls.game_url,
         is_embedded=is_embedded,
-        bar=markup.bar,
-        die=markup.die,
-        for_sharing=for_sharing,
         query_of=query_of,
-        record_url=record_url,
-        session_field=session_field,
-        suggestions=markup.suggestions,
-        site=lambda path: current_request().script_root + path,
+        this_url=urls.this_url,
+        record_url=urls.record_url,
     )
     env.filters.update(
         host=link_host,
@@ -57,7 +46,7 @@ def install(app: Flask) -> None:
 
 
 def percent(chance: Fraction | float, places: int = 0) -> str:
-    """On a page, whole points are enough unless it asks for more."""
+    """A chance as a percentage, by default in whole points."""
     return solver.percent(chance, places)
 
 
@@ -68,5 +57,5 @@ def measured(reading: Fraction | float, measure: Measure, places: int = 0) -> st
 
 
 def sentence(text: str) -> str:
-    """With a capital first letter, and the rest left alone."""
+    """Capitalises the first letter, and leaves the rest alone."""
     return text[:1].upper() + text[1:]

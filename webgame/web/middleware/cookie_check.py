@@ -1,22 +1,19 @@
-"""Where a cookie cannot hold a game: in a frame, or in a browser that blocks or has spoiled it."""
-
-import re
-from urllib.parse import quote
+"""Notices when a cookie cannot hold a game: in a frame, or when it is blocked or spoiled."""
 
 from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.web.context import EMBED_PREFIX, current_request, is_embedded
+from webgame.play.actions import Notice
+from webgame.web.context import is_embedded
 from webgame.web.middleware.sessions import current_session
-from webgame.web.query import with_this_query
+from webgame.web.urls import embed_url, this_url
 
-UNREADABLE = "Your saved game could not be read, so this is a fresh start."
-NO_COOKIES = (
-    "Your browser did not keep this site's cookie, which holds your game. Allow cookies here."
+UNREADABLE = Notice("unreadable", "Your saved game could not be read, so this is a fresh start.")
+NO_COOKIES = Notice(
+    "no-cookies",
+    "Your browser did not keep this site's cookie, which holds your game. Allow cookies here.",
 )
-
 _CHECK = "cookie-check"
-_EMBEDDABLE = re.compile(r"/(?:play/([\w-]+)|(adventures/[\w-]+))/?", re.ASCII)
 
 
 def install(app: Flask) -> None:
@@ -24,44 +21,34 @@ def install(app: Flask) -> None:
 
 
 def see_other(url: str) -> BaseResponse:
-    """Follows a post that set the cookie. If that is new, only a second request shows it works."""
+    """Redirects after a post that set the cookie. If that is new, the next request checks it."""
     if current_session().new:
         url += f"{'&' if '?' in url else '?'}{_CHECK}"
     return redirect(url, 303)
 
 
-def fresh_start() -> tuple[str, int]:
-    """For a request that brought no game: what to tell the player, if anything, and the status."""
+def session_notice() -> Notice | None:
+    """What to tell a player whose session is spoiled, or is missing in the middle of a game."""
     session = current_session()
     if session.unreadable:
-        return UNREADABLE, 200
+        return UNREADABLE
     if session.new and not request.form.get("stamp", ".0").endswith(".0"):
-        return UNREADABLE if is_embedded() else NO_COOKIES, 400
-    return "", 200
-
-
-def embedded_twin() -> str:
-    """The address at which this page's game needs no cookie, if it has one."""
-    found = _EMBEDDABLE.fullmatch(request.path)
-    return _address(EMBED_PREFIX + (found[1] or found[2])) if found else ""
+        return Notice("no-session", UNREADABLE.text) if is_embedded() else NO_COOKIES
+    return None
 
 
 def _divert() -> BaseResponse | None:
-    if current_request().method != "GET":
+    """Sends a framed page to its embed, and answers the check that `see_other` asked for."""
+    if request.method != "GET":
         return None
-    if request.environ.get("HTTP_SEC_FETCH_DEST") in ("iframe", "frame") and (
-        twin := embedded_twin()
-    ):
-        return redirect(twin)
-    session = current_session()
-    if not session.area or _CHECK not in request.args:
+    framed = request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame")
+    if framed and (embed := embed_url(without=[_CHECK])):
+        return redirect(embed)
+    if not (_CHECK in request.args and request.endpoint and current_session().area):
         return None
-    if not session.new:
-        return redirect(_address(quote(request.path)))
-    twin = embedded_twin()
-    way_out = {"way_out": ("Play without cookies", twin)} if twin else {}
-    return Response(render_template("error.html", message=NO_COOKIES, status=400, **way_out), 400)
-
-
-def _address(path: str) -> str:
-    return with_this_query(path, without=[_CHECK])
+    if not current_session().new:
+        return redirect(this_url(without=[_CHECK]))
+    embed = embed_url(without=[_CHECK])
+    way_out = {"way_out": ("Play without cookies", embed)} if embed else {}
+    page = render_template("error.html", message=NO_COOKIES.text, status=400, **way_out)
+    return Response(page, 400)

@@ -1,8 +1,9 @@
-"""Every refusal names its cause, as a page, as JSON or as text for htmx to show."""
+"""Turns errors into replies that name their cause: a page, JSON, or text for htmx to show."""
 
 from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException, default_exceptions
 
+from webgame.daily.dates import NoSuchDate
 from webgame.odds.errors import Busy
 from webgame.rules.errors import InputError
 from webgame.rules.games import UnknownGame
@@ -33,7 +34,7 @@ def refusal(message: str, status: int) -> Response:
 
 
 def _bad_input(error: InputError) -> Response:
-    return refusal(str(error), 404 if isinstance(error, UnknownGame) else 400)
+    return refusal(str(error), 404 if isinstance(error, UnknownGame | NoSuchDate) else 400)
 
 
 def _busy(error: Busy) -> Response:

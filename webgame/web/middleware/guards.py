@@ -1,9 +1,10 @@
-"""What every request must pass, and the headers that every reply carries."""
+"""The checks that every request must pass, and the headers that every reply carries."""
 
-from flask import Flask, Request, Response, abort
+from flask import Flask, Response, abort, request
 from werkzeug.exceptions import BadHost
 
-from webgame.web.context import EMBED_PREFIX, current_request, is_embedded, is_own_host, settings
+from webgame.web.context import EMBED_PREFIX, is_embedded, settings
+from webgame.web.urls import is_own_host
 
 MAX_QUERY = 8000
 
@@ -17,7 +18,7 @@ _UNFRAMED = [
     ("X-Frame-Options", "DENY"),
 ]
 _NOT_PAGES = ("text/css", "text/javascript", "image/png")
-"""A policy means nothing on these, and would add 3 KB to a first visit."""
+"""The types that get no policy: it means nothing on them, and would add 3 KB to a first visit."""
 # To a sandboxed frame even its own server is another origin. Embeds use no cookies, so letting
 # any origin call them gives nothing away.
 _COOKIELESS = (EMBED_PREFIX, "/meter/", "/reading/")
@@ -42,28 +43,27 @@ def install(app: Flask) -> None:
 
 def _refuse_bad_host() -> Response | None:
     """Answers in plain text: without a valid host `url_for` fails, so no page can be drawn."""
-    if isinstance(current_request().routing_exception, BadHost):
+    if isinstance(request.routing_exception, BadHost):
         return Response("The Host header is not a valid host name.\n", 400, mimetype="text/plain")
     return None
 
 
 def _check_request() -> None:
-    request = current_request()
     if len(request.query_string) > MAX_QUERY:
         abort(414, f"That address is too long: the limit is {MAX_QUERY:,} characters.")
     if request.method != "POST":
         return
     if (request.content_length or 0) > (limit := request.max_content_length or 0):
         abort(413, f"That is too much to send: the limit is {limit // 1024} KB.")
-    if not is_embedded() and _is_cross_site(request):
+    if not is_embedded() and _is_cross_site():
         abort(403, "That request came from another site, so nothing was changed.")
 
 
-def _is_cross_site(request: Request) -> bool:
-    """Browsers send Sec-Fetch-Site over HTTPS, and Origin always. Other clients send neither."""
-    if site := request.environ.get("HTTP_SEC_FETCH_SITE"):
+def _is_cross_site() -> bool:
+    """Whether another site sent this. Browsers send Sec-Fetch-Site only over HTTPS."""
+    if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")
-    origin = request.environ.get("HTTP_ORIGIN")
+    origin = request.origin
     return origin is not None and not is_own_host(origin)
 
 
@@ -76,7 +76,7 @@ def _add_headers(response: Response) -> Response:
         added.append(("Content-Security-Policy", _POLICY + framing))
     elif response.mimetype not in _NOT_PAGES:
         added += _UNFRAMED
-    if current_request().path.startswith(_COOKIELESS):
+    if request.path.startswith(_COOKIELESS):
         added += _ANY_ORIGIN
     if "Cache-Control" not in headers:
         added.append(("Cache-Control", "no-store"))  # Back must show the game as it is now.

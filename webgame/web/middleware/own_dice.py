@@ -1,13 +1,12 @@
 """Remembers the switch "My own dice" from page to page, in a plain cookie."""
 
-from urllib.parse import quote
-
-from flask import Flask, redirect, request
+from flask import Flask, redirect, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.web.context import current_request, is_embedded
-from webgame.web.middleware.sessions import COOKIE_SECONDS
-from webgame.web.query import PageOptions, with_this_query
+from webgame.web.context import is_embedded
+from webgame.web.cookies import set_cookie
+from webgame.web.query import PageOptions
+from webgame.web.urls import this_url
 
 COOKIE = "webgame.roller"
 SWITCH = "remember-roller"
@@ -19,34 +18,26 @@ def install(app: Flask) -> None:
 
 
 def with_remembered_roller(page: PageOptions) -> PageOptions:
-    """An address that names a roller is obeyed. Any other gets the remembered one.
+    """Fills in the remembered roller, unless the address names one.
 
     A form posts to an address that already holds the answer, and an embed uses no cookie.
     """
-    asked = current_request()
-    if asked.method != "GET" or is_embedded() or asked.args.get("roller"):
+    if request.method != "GET" or is_embedded() or request.args.get("roller"):
         return page
-    return page.but(roller="own") if asked.cookies.get(COOKIE) == "own" else page
+    return page.but(roller="own") if request.cookies.get(COOKIE) == "own" else page
 
 
 def for_sharing(page: PageOptions) -> PageOptions:
-    """A player's own dice are no part of a link that they share. An embed's are its author's."""
+    """The page options for a link to share: without the player's own dice, but with an embed's."""
     return page if is_embedded() else page.but(roller="server")
 
 
 def _flip_switch() -> BaseResponse | None:
-    if current_request().method != "GET" or SWITCH not in request.args:
+    if request.method != "GET" or SWITCH not in request.args:
         return None
     if is_embedded() or not request.url_rule:
         return None
-    response = redirect(with_this_query(quote(request.path), without=[SWITCH, "roller"]))
-    response.set_cookie(
-        COOKIE,
-        "own" if request.args[SWITCH] == "own" else "server",
-        max_age=COOKIE_SECONDS,
-        path=f"{request.script_root}/",
-        secure=request.is_secure,
-        httponly=True,
-        samesite="Lax",
-    )
+    response = redirect(this_url(without=[SWITCH, "roller"]))
+    choice = "own" if request.args[SWITCH] == "own" else "server"
+    set_cookie(response, COOKIE, choice, url_for("home.index"))
     return response

@@ -1,4 +1,4 @@
-"""Behind a reverse proxy: whose request this is, and under which address it was made."""
+"""Finds the client's address and the site's own, behind a reverse proxy."""
 
 import logging
 import re
@@ -20,7 +20,10 @@ def install(app: Flask) -> None:
 
 
 class _Proxied:
-    """Unlike Werkzeug's ProxyFix it checks each value, as they end up in links and cookies."""
+    """WSGI middleware that applies the forwarded headers of trusted proxies, checking each value.
+
+    Behind two proxies, Werkzeug's ProxyFix ignores a single X-Forwarded-Proto, and loses `Secure`.
+    """
 
     def __init__(self, app: WSGIApplication, settings: Settings) -> None:
         self._app = app

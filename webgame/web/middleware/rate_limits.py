@@ -1,4 +1,4 @@
-"""How often one address may ask. The limits leave room for twenty people who share it."""
+"""Limits on how often one address may ask. They leave room for twenty people who share it."""
 
 import re
 from collections import OrderedDict
@@ -9,17 +9,16 @@ from threading import Lock
 from time import monotonic
 from typing import NamedTuple
 
-from flask import Flask
+from flask import Flask, request
 from werkzeug.exceptions import TooManyRequests
 
 from webgame.rules.words import counted
-from webgame.web.context import current_request
 
 MAX_ADDRESSES = 10_000
 
 
 class Limit(NamedTuple):
-    """`burst` requests at once. That allowance comes back evenly, over `seconds`."""
+    """An allowance of `burst` requests at once, which comes back evenly over `seconds`."""
 
     burst: int
     seconds: int
@@ -29,11 +28,14 @@ class Limit(NamedTuple):
 REQUESTS = Limit(2000, 20, "requests")
 ODDS = Limit(600, 120, "questions about odds")
 NEW_GROUPS = Limit(30, 3600, "tries at creating a group")
-"""Right or wrong, so this also limits guesses at the passphrase."""
+"""Tries at creating a group, right or wrong, so that it also limits guesses at the passphrase."""
 
 
 class TokenBuckets:
-    """A token bucket for each address, kept as the time at which it will be full again."""
+    """A token bucket for each address, kept as the time at which it will be full again.
+
+    Flask-Limiter is not used, as its memory is unbounded.
+    """
 
     def __init__(self, limit: Limit) -> None:
         self._limit = limit
@@ -41,7 +43,7 @@ class TokenBuckets:
         self._lock = Lock()
 
     def spend(self, address: str) -> None:
-        """A refused request costs nothing, so pages that go on polling do not prolong a wait."""
+        """Takes a token, or raises. A refusal costs nothing, so polls do not prolong a wait."""
         burst, seconds, what = self._limit
         now = monotonic()
         with self._lock:
@@ -65,21 +67,20 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def spend() -> None:
-        asked = current_request()
-        path = asked.path
+        path = request.path
         if path.startswith(("/static/", "/healthz")):
             return
-        address = _subscriber((asked.remote_addr or "")[:64])
+        address = _subscriber((request.remote_addr or "")[:64])
         requests.spend(address)
         if path.startswith(("/odds/", "/api/")):
             odds.spend(address)
-        elif asked.method == "POST" and path.rstrip("/") == "/groups":
+        elif request.method == "POST" and path.rstrip("/") == "/groups":
             new_groups.spend(address)
 
 
 @lru_cache(maxsize=1024)
 def _subscriber(remote: str) -> str:
-    """Some proxies add the port. In IPv6, one home has a whole /64 to choose from."""
+    """Who an address stands for: without any port, and in IPv6 the whole /64 of one home."""
     with_port = re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", remote)
     try:
         address = ip_address(with_port[1] or with_port[2] if with_port else remote)

@@ -10,141 +10,115 @@ last game. So both are read alike.
 import hmac
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
-from urllib.parse import quote
+from typing import Any, cast
 
 import msgspec
-from flask import Flask, Request, Response, session
+from flask import Flask, Request, Response, request, session
 from flask.sessions import SecureCookieSession, SessionInterface, SessionMixin
 from itsdangerous import BadData, Signer, base64_decode, base64_encode
-from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.settings import Settings
-from webgame.web.context import EMBED_PREFIX, current_request, settings
+from webgame.web.context import EMBED_PREFIX, settings
+from webgame.web.cookies import set_cookie
 
 FIELD = "session"
 MAX_TOKEN = 8000
-COOKIE_SECONDS = 400 * 86400
-"""How long each of our cookies lasts. No browser allows longer."""
-_ATTRIBUTES = f"Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
 _WORTH_DEFLATING = 600
-
-_depths: dict[str, int] = {}
-
-
-def keep_sessions(top: str, *, depth: int) -> None:
-    """Gives a part of the site sessions: one for `/top`, or at depth 2 one for each `/top/NAME`."""
-    _depths[top] = depth
+_AREA_DEPTHS = {"play": 2, "embed": 2, "adventures": 2, "groups": 2, "daily": 1}
+"""The parts of the site that have sessions: one for `/daily`, and one for each `/play/NAME`."""
 
 
 class Session(SecureCookieSession):
+    """The session of one area."""
+
     area = ""
     """The path that it belongs to, such as `/play/23`."""
-    signer: Signer
     unreadable = False
     """Whether a token came, but was tampered with or is from another key or release."""
 
-    def token(self) -> str:
-        return self.token_of(dict(self))
-
-    def token_of(self, values: dict[str, Any]) -> str:
-        """The token that this session would have if it held these values."""
-        data = msgspec.json.encode(values)
-        form, data = (
-            (b"2z", zlib.compress(data, 9)) if len(data) > _WORTH_DEFLATING else (b"2j", data)
-        )
-        return self.signer.sign(form + base64_encode(data)).decode()
-
-    @property
-    def in_field(self) -> bool:
-        return self.area.startswith(EMBED_PREFIX)
-
-    @property
-    def cookie_name(self) -> str:
-        return "webgame" + self.area.replace("/", ".")
-
 
 class SignedSessions(SessionInterface):
-    def __init__(self, settings: Settings) -> None:
-        self._keys = _keys(settings)
+    """Opens the session of a request's area, from a cookie or from an embed's form."""
 
     def open_session(self, app: Flask, request: Request) -> Session:
         opened = Session()
-        opened.area = _area(request.path)
-        if not opened.area:
+        opened.area = area = _area(request.path)
+        if not area:
             return opened
-        opened.signer = _signer(self._keys, opened.area)
         try:
-            token = (
-                request.form.get(FIELD)
-                if opened.in_field
-                else request.cookies.get(opened.cookie_name)
-            )
+            in_form = area.startswith(EMBED_PREFIX)
+            token = request.form.get(FIELD) if in_form else request.cookies.get(_cookie_name(area))
         except HTTPException:
             token = None  # An oversized form. The guards refuse it, with a proper message.
         opened.new = not token
         if token:
-            data = _read(opened.signer, token)
+            data = _read(signer_for(area), token)
             dict.update(opened, data or {})
             opened.unreadable = data is None
         return opened
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
-        """Only a change sends the cookie: sent with every reply, a late one would undo a move."""
-        if (
-            isinstance(session, Session)
-            and session.modified
-            and session.area
-            and not session.in_field
-        ):
-            # Written by hand: a token needs no quoting, and `set_cookie` is slow to find that out.
-            request = current_request()
-            path = quote(request.script_root) + session.area
-            secure = "; Secure" * request.is_secure  # Always on, it would fail on a home network.
-            cookie = f"{session.cookie_name}={session.token()}; Path={path}; {_ATTRIBUTES}{secure}"
-            response.headers.add("Set-Cookie", cookie)
+        """Sends the cookie, but only after a change: a late reply with it would undo a move."""
+        assert isinstance(session, Session)
+        if session.modified and session.area and not session.area.startswith(EMBED_PREFIX):
+            set_session_cookie(response, session.area, dict(session))
 
 
-current_session: Callable[[], Session] = session._get_current_object  # type: ignore[attr-defined]
+def current_session() -> Session:
+    return cast(Session, session)
 
 
-def session_field() -> Markup:
-    """In an embed, every form that posts must carry this. Elsewhere it is empty."""
-    carried = current_session()
-    if not (carried.in_field and carried):
-        return Markup()
-    return Markup(f'<input type="hidden" name="{FIELD}" value="{carried.token()}">')
+def replace_session(values: Mapping[str, Any]) -> None:
+    session.clear()
+    session.update(values)
 
 
-def signer_for(purpose: str) -> Signer:
-    """Signs something other than a session, with the same keys and a salt of its own."""
-    return _signer(_keys(settings()), f":{purpose}")
+def carried_session() -> str:
+    """The token that every form in an embed must carry, or "" on any other page."""
+    area = current_session().area
+    return token_for(area, dict(session)) if area.startswith(EMBED_PREFIX) and session else ""
 
 
-def _keys(settings: Settings) -> tuple[str, ...]:
-    return (*settings.old_secret_keys, settings.secret_key)
+def set_session_cookie(response: BaseResponse, area: str, values: dict[str, Any]) -> None:
+    set_cookie(response, _cookie_name(area), token_for(area, values), request.script_root + area)
+
+
+def token_for(area: str, values: dict[str, Any]) -> str:
+    data = msgspec.json.encode(values)
+    form, data = (b"2z", zlib.compress(data, 9)) if len(data) > _WORTH_DEFLATING else (b"2j", data)
+    return signer_for(area).sign(form + base64_encode(data)).decode()
+
+
+def signer_for(salt: str) -> Signer:
+    """A signer with the server's keys. The salt is an area, or a colon and some other purpose."""
+    current = settings()
+    return _signer((*current.old_secret_keys, current.secret_key), salt)
+
+
+@lru_cache(maxsize=256)
+def _signer(keys: tuple[str, ...], salt: str) -> Signer:
+    salted = [hmac.digest(key.encode(), f"webgame{salt}".encode(), "sha256") for key in keys]
+    return Signer(salted, key_derivation="none", digest_method=sha256)
+
+
+def _cookie_name(area: str) -> str:
+    return "webgame" + area.replace("/", ".")
 
 
 @lru_cache(maxsize=256)
 def _area(path: str) -> str:
     names = path.split("/")[1:]
-    depth = _depths.get(names[0], 0)
+    depth = _AREA_DEPTHS.get(names[0], 0)
     area = "".join(f"/{name}" for name in names[:depth])
     return area if re.fullmatch(rf"(/[\w-]{{1,64}}){{{depth}}}", area, re.ASCII) else ""
 
 
-@lru_cache(maxsize=256)
-def _signer(keys: tuple[str, ...], area: str) -> Signer:
-    salted = [hmac.digest(key.encode(), f"webgame{area}".encode(), "sha256") for key in keys]
-    return Signer(salted, key_derivation="none", digest_method=sha256)
-
-
 def _read(signer: Signer, token: str) -> dict[str, Any] | None:
-    """The signature is checked before anything is inflated or parsed."""
+    """A token's values, or None. The signature is checked before anything is inflated or parsed."""
     if len(token) > MAX_TOKEN or not token.isascii():
         return None
     try:

@@ -1,13 +1,9 @@
-"""The pages that hold no game: the front page, the rules, and small helpers."""
+"""The pages that hold no game: the front page, the rules, the health check and the manifest."""
 
-from flask import Blueprint, Response, abort, jsonify, render_template, request, url_for
+from flask import Blueprint, Response, jsonify, render_template, url_for
 
-from webgame.play.sheet import Sheet
-from webgame.rules.errors import InputError
 from webgame.rules.games import GAMES, find_game
 from webgame.web.assets import asset_url, send_asset
-from webgame.web.forms import fields_as_typed, reading_of
-from webgame.web.query import given_options
 
 blueprint = Blueprint("home", __name__)
 
@@ -24,27 +20,6 @@ def index() -> str:
 def rules(game_id: str) -> str:
     game = find_game(game_id)
     return render_template([f"games/{game.folder}/rules.html", "games/rules.html"], game=game)
-
-
-@blueprint.get("/reading/<name>")
-def reading(name: str) -> str:
-    """Says notation back in plain words while it is typed. Half-typed text is no failure."""
-    options = (game.options.declared().get(name) for game in GAMES.values())
-    option = next(filter(None, options), None) or abort(404)
-    try:
-        given = given_options(request.args)
-        lines, problem = reading_of(option, given.get(name) or given.get("typed", [])), ""
-    except InputError as error:
-        lines, problem = [], str(error)
-    return render_template("reading.html", lines=lines, problem=problem)
-
-
-@blueprint.get("/messages/<form_id>")
-def messages(form_id: str) -> str:
-    """The errors, warnings and readings of a game's settings, or of a sheet, as it is typed."""
-    kind = Sheet if form_id == "sheet" else find_game(form_id).options
-    fields = fields_as_typed(kind, given_options(request.args))
-    return render_template("messages.html", fields=fields)
 
 
 @blueprint.get("/healthz")

@@ -1,119 +1,102 @@
 """`/play/GAME` and `/embed/GAME`: the same views, with the session in a cookie or in the form."""
 
 from contextlib import suppress
-from functools import partial
 
-from flask import Blueprint, Response, redirect, render_template, request
+from flask import Blueprint, Response, redirect, render_template, request, session
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.play.progress import Policy, Progress
+from webgame.odds.games import has_solver
+from webgame.play.progress import Policy
 from webgame.play.solo import Solo
-from webgame.rules.errors import BadOption, IllegalMove
-from webgame.rules.game import Game, Setup
+from webgame.rules.errors import BadOption
+from webgame.rules.game import Game
 from webgame.rules.games import find_game
 from webgame.rules.options import Options
-from webgame.rules.record import Record
-from webgame.web.context import current_request, is_embedded, is_htmx, settings
-from webgame.web.forms import fields_as_typed
-from webgame.web.middleware.cookie_check import UNREADABLE, fresh_start
-from webgame.web.middleware.own_dice import with_remembered_roller
-from webgame.web.middleware.sessions import current_session, keep_sessions
-from webgame.web.panel import Panel
-from webgame.web.query import APPLY, PageOptions, game_url, given_options, read_query
+from webgame.web.context import is_embedded, is_htmx, settings, solvers
+from webgame.web.forms import fields_as_typed, fields_of
+from webgame.web.middleware.cookie_check import UNREADABLE, session_notice
+from webgame.web.middleware.own_dice import for_sharing, with_remembered_roller
+from webgame.web.middleware.sessions import replace_session
+from webgame.web.panel import Panel, apply_form, first_seed
+from webgame.web.query import APPLY, PageOptions, given_options, read_query
+from webgame.web.urls import game_url
 
 blueprint = Blueprint("play", __name__)
-keep_sessions("play", depth=2)
-keep_sessions("embed", depth=2)
 
 
 @blueprint.route("/play/<game_id>", methods=["GET", "POST"])
 @blueprint.route("/embed/<game_id>", methods=["GET", "POST"], endpoint="embed")
 def game(game_id: str) -> BaseResponse:
-    request = current_request()
-    game, posted = find_game(game_id), request.method == "POST"
-    area = "embed" if is_embedded() else "play"
+    game, posted, endpoint = find_game(game_id), request.method == "POST", str(request.endpoint)
     try:
         asked, page = read_query(game, request.query_string)
     except BadOption as error:
         return _refused_settings(game, error)
     page = with_remembered_roller(page)
     wanted = asked or game.presets[0].options
-
-    saved = Solo.load(game)
-    solo = saved or Solo.begin(game, wanted)
+    saved = Solo.load(session)
+    solo = saved or Solo.begin(game, wanted, first_seed())
     if solo.origin != wanted and not solo.in_progress:
         solo = solo.switched_to(wanted)
+
     resumed = not asked and solo.origin != wanted
     if not posted and (resumed or game.id != game_id or APPLY in request.args):
-        return redirect(game_url(area, game, asked or solo.origin, page))
+        return redirect(game_url(endpoint, game, asked or solo.origin, page))
 
-    panel = Panel(
-        solo.progress,
-        Policy(settings().dice_key, "solo", own_dice=page.roller == "own"),
-        url="",  # It is known only after the form, which may start another game.
-        host="play/host.html",
-        title=page.title,
-        coach=page.coach,
-        last_game=solo.last_game,
-    )
-    if not saved:
-        panel.notice, panel.status = (UNREADABLE, 200) if current_session() else fresh_start()
-    if posted:
-        solo = _act(panel, solo, wanted, page)
-    panel.url = game_url(area, game, solo.origin, page)
-    if panel.record.options == solo.origin:  # What a later game carries was not typed by anyone.
-        panel.warnings = solo.origin.warnings.values()
+    notice = None if saved else UNREADABLE if session else session_notice()
+    policy = _policy(solo, wanted, page)
+    transition = apply_form(solo.progress, policy)
+    if transition.changed:
+        solo = solo.after(transition)
+        replace_session(solo.dump())
 
-    panel.extra.update(solo=solo, page=page, next_games=_next_games(solo, page), left="")
+    earlier_url = ""
     if saved and not posted and saved.origin != solo.origin and saved.carries_on:
-        panel.extra["left"] = game_url(area, game, saved.origin, page)
+        earlier_url = game_url(endpoint, game, saved.origin, page)
     offer = wanted if solo.origin != wanted and not is_htmx() else None
-    panel.watching = offer is not None
-    return panel.reply(
-        partial(
-            render_template,
-            "play/game.html",
-            game=game,
-            panel=panel,
-            solo=solo,
-            page=page,
-            offer=offer,
-        )
+    # What a later game carries was not typed by anyone, and so deserves no warning.
+    as_chosen = solo.progress.record.options == solo.origin
+    panel = Panel(
+        transition,
+        policy,
+        game_url(endpoint, game, solo.origin, page),
+        slots="play/slots.html",
+        context={"tally": solo.tally, "page": page, "earlier_url": earlier_url},
+        title=page.title,
+        shows_meter=page.coach != "off",
+        watching=offer is not None,
+        reports_result=is_embedded(),
+        warnings=solo.origin.warnings.values() if as_chosen else (),
+        loading_notice=notice,
+    )
+    return panel.reply(lambda: _render_page(panel, solo, page, offer))
+
+
+def _policy(solo: Solo, wanted: Options, page: PageOptions) -> Policy:
+    return Policy(
+        settings().dice_key,
+        "solo",
+        own_dice=page.roller == "own",
+        solver=solvers().solver if page.coach == "on" else None,
+        origin=solo.origin if page.again == "yes" else None,
+        switch_to=wanted if wanted != solo.origin else None,
     )
 
 
-def _act(panel: Panel, solo: Solo, wanted: Options, page: PageOptions) -> Solo:
-    """Carries out the posted form, and saves any change."""
-
-    def start_new(_: Progress) -> Progress:
-        nonlocal solo
-        if solo.origin == wanted:
-            raise IllegalMove("That game is the one in progress.")
-        solo, panel.last_game = solo.switched_to(wanted), None
-        return solo.progress
-
-    def play_on(progress: Progress) -> Progress:
-        next_games = {setup.name: setup for setup in _next_games(solo, page)}
-        if not (next_game := next_games.get(request.form.get("sequel", ""))):
-            raise IllegalMove("That is not a way to play on from here.")
-        options = next_game.options
-        if next_game.open_option and (typed := request.form.get("typed", "").strip()):
-            options = options.changed(**{next_game.open_option: typed})
-        record, panel.last_game = Record.begin(progress.record.game, options), progress
-        return progress.moved_to(record)
-
-    if panel.act(new=start_new, again=play_on):
-        tally = solo.tally.after(panel.record) if panel.just_finished else solo.tally
-        solo = Solo(panel.progress, solo.origin, tally, panel.last_game)
-        solo.save()
-    return solo
-
-
-def _next_games(solo: Solo, page: PageOptions) -> list[Setup]:
-    record = solo.progress.record
-    if not record.result or page.again == "no":
-        return []
-    return list(record.game.next_games(record.state, solo.origin))
+def _render_page(panel: Panel, solo: Solo, page: PageOptions, offer: Options | None) -> str:
+    """The whole page. `offer` is the options asked for, while a game with others is in progress."""
+    game, options = panel.record.game, offer or solo.origin
+    return render_template(
+        "play/game.html",
+        game=game,
+        options=options,
+        fields=fields_of(options),
+        has_solver=has_solver(game, options),
+        panel=panel,
+        page=page,
+        shared=for_sharing(page),
+        offer=offer,
+    )
 
 
 def _refused_settings(game: Game, error: BadOption) -> Response:

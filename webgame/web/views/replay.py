@@ -9,6 +9,7 @@ from flask import Blueprint, render_template, request
 from webgame.odds.coach import Review, review
 from webgame.odds.errors import Busy, TooHeavy
 from webgame.odds.games import has_solver
+from webgame.play.actions import Transition
 from webgame.play.progress import Policy, Progress
 from webgame.rules.errors import InputError
 from webgame.rules.record import Record
@@ -35,7 +36,7 @@ class ReviewView:
 
     @property
     def luck(self) -> float:
-        """What is left after rounding the rest, so that the figures on the page add up."""
+        """The luck, as what the rounded figures leave, so that those on the page add up."""
         first, *_, last = (self.points(point.reading) for point in self.review.points * 2)
         return round(last - first - self.choices, 1)
 
@@ -52,7 +53,7 @@ class ReviewView:
 
 
 @blueprint.get("/replay/<token>")
-def replay(token: str) -> str:
+def show(token: str) -> str:
     record = record_from(token)
     if not record.result:
         raise InputError(
@@ -69,18 +70,17 @@ def replay(token: str) -> str:
     progress = Progress(
         history[step], "", draft=played if played in history[step].state.moves else ""
     )
-    url = record_url("replay", record)
-    account, excuse = _account(record)
-    panel = Panel(progress, Policy(b"", "replay"), url, watching=True)
+    url = record_url(".show", record)
+    reviewed, excuse = _reviewed(record)
+    transition = Transition.unchanged(progress)
     if is_htmx() and step:  # A step that was tapped is shown as it happened.
-        panel.before, panel.just_rolled = (
-            Progress(history[step - 1], ""),
-            progress.record.just_rolled,
-        )
-    mistake = account and account.review.costliest
+        before = Progress(history[step - 1], "", revision=-1)
+        transition = Transition(before, progress, rolled=progress.record.just_rolled)
+    mistake, caption = reviewed and reviewed.review.costliest, ""
     if mistake and mistake.before is progress.record.previous:
         chosen, better = map(mistake.before.state.describe, (mistake.played, mistake.better))
-        panel.caption = f"Last move: {chosen}. Better: {better}."
+        caption = f"Last move: {chosen}. Better: {better}."
+    panel = Panel(transition, Policy(b"", "replay"), url, watching=True, caption=caption)
     return render_template(
         "replay.html",
         panel=panel,
@@ -88,12 +88,13 @@ def replay(token: str) -> str:
         history=history,
         step=step,
         url=url,
-        account=account,
+        reviewed=reviewed,
         excuse=excuse,
     )
 
 
-def _account(record: Record) -> tuple[ReviewView | None, str]:
+def _reviewed(record: Record) -> tuple[ReviewView | None, str]:
+    """The review, or else why it is not ready."""
     if not has_solver(record.game, record.options):
         return None, ""
     try:

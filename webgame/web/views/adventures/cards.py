@@ -12,6 +12,8 @@ from webgame.web.views.adventures.forecasts import Forecast, forecast_for
 
 
 class ChoiceCard(NamedTuple):
+    """One of a scene's buttons."""
+
     key: str
     text: str
     lacking: list[str]
@@ -50,5 +52,8 @@ def card_for(engine: Engine, run: Run, offer: OfferedChoice) -> ChoiceCard:
         [("Pay", price), ("Win", win), ("Lose", lose), *risks],
         challenge.game,
         tuple(str(options.plain[name]) for name in notation),
-        forecast_for(Record.begin(challenge.game, options), HitPointCosts(sheet.hp, choice.costs)),
+        forecast_for(
+            Record.begin(challenge.game, options),
+            HitPointCosts(sheet.hp if choice.costs else 0, choice.costs),
+        ),
     )

@@ -1,24 +1,26 @@
 """The odds beside a choice. No move waits for them: cold ones follow the scene."""
 
+from threading import Lock
 from typing import NamedTuple
-from urllib.parse import urlencode
+
+from cachetools import LRUCache, cached
+from flask import request
 
 from webgame.adventures.challenge_odds import ChallengeOdds, challenge_odds
 from webgame.adventures.story import CALLS
 from webgame.odds.analysis import HitPointCosts
-from webgame.odds.cache import Cache
 from webgame.odds.errors import Busy
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError
 from webgame.rules.record import Record
-from webgame.web.context import current_request, is_htmx, solvers
-from webgame.web.urls import record_from, record_url
+from webgame.web.context import is_htmx, solvers
+from webgame.web.urls import record_from, record_url, with_query
 
-_known: Cache[ChallengeOdds] = Cache(2 * 2**20)
+_known: LRUCache[tuple[str, HitPointCosts], ChallengeOdds] = LRUCache(250)
 
 
 class Forecast(NamedTuple):
-    """With neither, there are no exact odds to be had."""
+    """A choice's odds, or where to ask for them. With neither, there are no exact odds."""
 
     odds: ChallengeOdds | None = None
     url: str = ""
@@ -26,15 +28,15 @@ class Forecast(NamedTuple):
 
 
 def forecast_for(start: Record, costs: HitPointCosts) -> Forecast:
-    """Only htmx can fetch odds later, so a whole page waits for them."""
-    if is_htmx() and not _known.get(url := _url(start, costs)):
-        return Forecast(url=url)
+    """The forecast for a challenge. Only htmx can fetch odds later, so a whole page waits."""
+    if is_htmx() and (start.text, costs) not in _known:
+        return Forecast(url=_url(start, costs))
     return _awaited(start, costs)
 
 
 def forecast_asked(token: str) -> Forecast:
     """Answers the `url` of a cold forecast."""
-    args = current_request().args
+    args = request.args
 
     def hit_points(name: str) -> int:
         return Sheet.read({"hp": args.get(name, 0)}).hp
@@ -44,22 +46,20 @@ def forecast_asked(token: str) -> Forecast:
 
 
 def _url(start: Record, costs: HitPointCosts) -> str:
-    query = f"?{urlencode([('hp', costs.hp), *costs.each])}" if costs.each else ""
-    return record_url("meter/choice", start) + query
+    query = [("hp", costs.hp), *costs.each] if costs.each else []
+    return with_query(record_url(".forecast", start), query)
 
 
 def _awaited(start: Record, costs: HitPointCosts) -> Forecast:
-    url = _url(start, costs)
     try:
-        odds = _known.get(url) or _odds(start, costs)
+        return Forecast(_odds(start, costs))
     except Busy:
-        return Forecast(url=url)
+        return Forecast(url=_url(start, costs))
     except InputError:
         return Forecast()
-    _known.put(url, odds, len(url) + 500)
-    return Forecast(odds)
 
 
+@cached(_known, key=lambda start, costs: (start.text, costs), lock=Lock())
 def _odds(start: Record, costs: HitPointCosts) -> ChallengeOdds:
     game, options = start.game, start.options
     odds = challenge_odds(game, options, solvers().solver, solvers().chance)

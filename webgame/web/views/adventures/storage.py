@@ -6,20 +6,21 @@ from webgame.adventures.library import Library
 from webgame.adventures.run import Run
 from webgame.adventures.saves import MAX_BYTES, BadSave, Save
 from webgame.rules.errors import InputError
+from webgame.storage.location import ADVENTURES_FOLDER
 from webgame.web.context import settings
 
 
 def library() -> Library:
-    return Library(settings().data_dir / "adventures")
+    return Library(settings().data_dir / ADVENTURES_FOLDER)
 
 
-def keep(slug: str, run: Run | None) -> None:
-    """With no run the session still names its adventure, so that an embed forgets the old one."""
+def save_run(slug: str, run: Run | None) -> None:
+    """Puts a run, or none, in the session. That is never empty, so an embed forgets the old run."""
     session.update(adventure=slug, run=run and run.dump())
 
 
-def kept_run(slug: str) -> Run | None:
-    """All embedded adventures share one signing area, so a session says whose it is."""
+def load_run(slug: str) -> Run | None:
+    """The session's run, if it is of this adventure: all embedded ones share one area."""
     if session.get("adventure") != slug or not session.get("run"):
         return None
     try:

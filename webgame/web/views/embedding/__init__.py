@@ -1,17 +1,1 @@
 """What a blogger needs around an embed: the builder, oEmbed and the helper script."""
-
-from flask import Blueprint, Response
-
-from webgame.web.assets import send_asset
-from webgame.web.views.embedding.builder import builder
-from webgame.web.views.embedding.oembed import oembed
-
-blueprint = Blueprint("embedding", __name__)
-blueprint.add_url_rule("/embed", view_func=builder)
-blueprint.add_url_rule("/oembed", view_func=oembed)
-
-
-@blueprint.get("/embed.js")
-def helper_script() -> Response:
-    """Blogs link to it by this name, so it has no fingerprint and is kept only for an hour."""
-    return send_asset("js/embed.js", "public, max-age=3600")

@@ -18,7 +18,7 @@ from webgame.web.views.embedding.snippet import Snippet, address_warnings
 
 
 def builder() -> Response:
-    """`start` names a game and perhaps a preset, to replace the settings but keep the story."""
+    """Shows the builder. `start` names a game and perhaps a preset, to replace the settings."""
     started, _, preset = request.args.get("start", "").partition(" ")
     game = find_game(started or request.args.get("game", next(iter(GAMES))))
     given = {} if started else given_options(request.args, besides=("game", "start"))

@@ -7,8 +7,8 @@ from flask import Response, abort, jsonify, request
 
 from webgame.rules.errors import InputError, quoted
 from webgame.rules.games import find_game
-from webgame.web.context import site_url
 from webgame.web.query import PageOptions, args_of, read_query
+from webgame.web.urls import site_url
 from webgame.web.views.adventures.storage import library
 from webgame.web.views.embedding.snippet import WIDTH, Snippet
 

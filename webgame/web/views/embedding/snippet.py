@@ -12,8 +12,9 @@ from flask import url_for
 
 from webgame.rules.game import Game
 from webgame.rules.options import Options
-from webgame.web.context import absolute, settings, site_url
-from webgame.web.query import PageOptions, game_url, link_host
+from webgame.web.context import settings
+from webgame.web.query import PageOptions, link_host
+from webgame.web.urls import absolute, game_url, site_url
 
 WIDTH = 420
 
@@ -26,6 +27,8 @@ _ADVENTURE_HEIGHT = 720
 
 @dataclass(frozen=True)
 class Snippet:
+    """One embed: its addresses and its size."""
+
     title: str
     frame_url: str
     play_url: str
@@ -35,8 +38,8 @@ class Snippet:
     def of_game(cls, game: Game, options: Options, page: PageOptions) -> Self:
         return cls(
             page.title or f"{game.name}: {game.purpose.lower()}",
-            game_url("embed", game, options, page),
-            absolute(game_url("play", game, options, page)),
+            game_url("play.embed", game, options, page),
+            absolute(game_url("play.game", game, options, page)),
             _height(page),
         )
 
@@ -61,13 +64,14 @@ class Snippet:
 
     @property
     def html(self) -> str:
-        """With a plain link, which is all that survives in feeds and email."""
+        """The iframe and a plain link, which is all that survives in feeds and email."""
         link = f'<p><a href="{escape(self.play_url)}">Play “{escape(self.title)}”</a></p>'
         return f"{self.iframe()}\n{link}"
 
     @property
     def script(self) -> str:
-        return f'<script async src="{escape(site_url())}/embed.js"></script>'
+        address = absolute(url_for("embedding.helper_script"))
+        return f'<script async src="{escape(address)}"></script>'
 
 
 def address_warnings() -> list[str]:
@@ -98,7 +102,7 @@ def _is_private(host: str) -> bool:
 
 
 def _height(page: PageOptions) -> int:
-    """Enough for every state of a game, as many blog hosts strip the script that resizes."""
+    """A height that fits every position, as many blog hosts strip the script that resizes."""
     endings = [(page.win_text, page.win_url), (page.lose_text, page.lose_url)]
     return _HEIGHT + max(
         _LINE_HEIGHT * _lines(text)
@@ -108,7 +112,7 @@ def _height(page: PageOptions) -> int:
 
 
 def _lines(text: str) -> int:
-    """A generous guess, in which capitals and wide scripts take more room."""
+    """A generous guess at a text's lines, in which capitals and wide scripts take more room."""
     widths = (
         2 if east_asian_width(char) in "WF" or char in "MWmw@" else 1.4 if char.isupper() else 1
         for char in text

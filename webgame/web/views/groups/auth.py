@@ -1,30 +1,27 @@
-"""The ways in and out. Only a POST signs a device in, so a chat's link preview does nothing."""
+"""Founding, joining, signing in and out. Only a POST signs in, so a link preview does nothing."""
 
 import unicodedata
 from contextlib import suppress
 
-from flask import redirect, request, session
+from flask import g, request, session, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.groups import links, membership
 from webgame.groups.errors import Forbidden, Outsider
 from webgame.groups.model import Member
-from webgame.groups.names import zone_names
+from webgame.groups.time_zones import zones_by_region
 from webgame.web.context import settings
 from webgame.web.middleware.cookie_check import see_other
 from webgame.web.views.groups import bookmarks
 from webgame.web.views.groups.context import (
-    PostedForm,
     all_groups,
-    blueprint,
-    group_url,
+    back_to,
     reading,
-    respond,
     sign_in,
 )
+from webgame.web.views.groups.page import PostedForm, respond
 
 
-@blueprint.route("", methods=["GET", "POST"])
 def start() -> BaseResponse:
     with PostedForm() as form:
         if form.posted:
@@ -37,43 +34,36 @@ def start() -> BaseResponse:
         form.problem,
         ticket=links.new_ticket(),
         locked=bool(settings().group_passphrase),
-        zones=zone_names(),
+        zones=zones_by_region(),
         mine=bookmarks.read(),
     )
 
 
-@blueprint.route("/<group_id>/join/<secret>", methods=["GET", "POST"])
-def join(group_id: str, secret: str) -> BaseResponse:
+def join(secret: str) -> BaseResponse:
     if _signed_in():
-        return redirect(group_url(group_id), 303)
-    group = membership.invited_to(all_groups(), group_id, secret)
+        return back_to(".home")
+    group = membership.invited_to(all_groups(), g.group_id, secret)
     with PostedForm() as form:
         if form.posted:
             typed = (request.form.get(name, "") for name in ("nickname", "ticket"))
-            return _sign_in_and_enter(membership.join(all_groups(), group_id, secret, *typed))
+            return _sign_in_and_enter(membership.join(all_groups(), g.group_id, secret, *typed))
     return respond("join", form.problem, group=group, ticket=links.new_ticket())
 
 
-@blueprint.route("/<group_id>/key/<member_id>/<secret>", methods=["GET", "POST"])
-def enter(group_id: str, member_id: str, secret: str) -> BaseResponse:
-    group, member = membership.holder_of(all_groups(), group_id, member_id, secret)
+def enter(member_id: str, secret: str) -> BaseResponse:
+    group, member = membership.holder_of(all_groups(), g.group_id, member_id, secret)
     if request.method == "POST":
         return _sign_in_and_enter(member)
     return respond("enter", None, group=group, member=member, current=_signed_in())
 
 
-@blueprint.post("/<group_id>/sign-out")
-def sign_out(group_id: str) -> BaseResponse:
-    return sign_out_and_leave(group_id)
-
-
-def sign_out_and_leave(group_id: str, query: str = "") -> BaseResponse:
+def sign_out(**query: str) -> BaseResponse:
     session.clear()
-    return bookmarks.drop(redirect(f"{request.script_root}/groups{query}", 303), group_id)
+    return bookmarks.drop(back_to(".start", **query), g.group_id)
 
 
 def _sign_in_and_enter(member: Member) -> BaseResponse:
-    return sign_in(see_other(group_url(member.group_id)), member)
+    return sign_in(see_other(url_for(".home", group_id=member.group_id)), member)
 
 
 def _signed_in() -> Member | None:

@@ -7,19 +7,19 @@ nothing and is never looked up, so it needs no signature. Version 1 is `1.` and 
 import re
 
 import msgspec
-from flask import request
+from flask import request, url_for
 from itsdangerous import BadData, base64_decode, base64_encode
 from werkzeug.wrappers import Response
 
 from webgame.groups.model import Group
-from webgame.web.middleware.sessions import COOKIE_SECONDS
+from webgame.web.cookies import set_cookie
 
 COOKIE = "webgame.groups"
 MOST = 8
 
 
 def read() -> dict[str, str]:
-    """Names by id, the latest first."""
+    """The groups' names by id, the latest first."""
     version, _, data = request.cookies.get(COOKIE, "")[:3000].partition(".")
     try:
         names = msgspec.json.decode(base64_decode(data), type=dict[str, str])
@@ -46,12 +46,4 @@ def drop(response: Response, group_id: str) -> Response:
 
 def _write(response: Response, names: dict[str, str]) -> None:
     data = base64_encode(msgspec.json.encode(dict(list(names.items())[:MOST]))).decode()
-    response.set_cookie(
-        COOKIE,
-        f"1.{data}",
-        max_age=COOKIE_SECONDS,
-        path=f"{request.script_root}/groups",
-        secure=request.is_secure,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_cookie(response, COOKIE, f"1.{data}", url_for(".start"))

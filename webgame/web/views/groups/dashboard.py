@@ -1,39 +1,34 @@
-"""The table, the standings and the log."""
+"""A group's home page, its standings and its log."""
 
 from datetime import date, timedelta
 
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.groups import dashboard, free_roller, ranking, reviews
+from webgame.groups import dashboard, free_roller, ranking
 from webgame.groups.errors import Missing
 from webgame.groups.model import LogLine
 from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import Unreadable, quoted
-from webgame.web.context import solvers
 from webgame.web.views.groups import bookmarks, sharing
 from webgame.web.views.groups.context import (
-    GroupPage,
-    all_groups,
-    blueprint,
-    credentials,
-    is_poll,
     keep_signed_in,
     reading,
+    settle_reviews,
 )
+from webgame.web.views.groups.page import GroupPage, is_poll
 
 LINES_A_PAGE = 100
 
 
-@blueprint.get("/<group_id>")
-def home(group_id: str) -> BaseResponse:
+def home() -> BaseResponse:
     _settle()
     with reading() as tx:
-        page, view = GroupPage(tx), dashboard.table(tx)
+        page, view = GroupPage(tx), dashboard.read(tx)
     response = page.render(
-        "table",
-        table=view,
+        "dashboard",
+        dashboard=view,
         roller=free_roller.blank(page.me),
         invitation=sharing.invitation(page.group) if page.me.master else None,
     )
@@ -42,11 +37,10 @@ def home(group_id: str) -> BaseResponse:
     return keep_signed_in(bookmarks.add(response, page.group), page.me)
 
 
-@blueprint.get("/<group_id>/standings")
-def standings(group_id: str) -> Response:
+def standings() -> Response:
     _settle()
     with reading() as tx:
-        page, members = GroupPage(tx), tx.store.members(group_id)
+        page, members = GroupPage(tx), tx.store.members(tx.group.id)
         day = dashboard.day(tx, members, hide_spoilers(tx), _asked_day(tx))
         week = ranking.of_week(tx, members, day.date)
     first = page.group.local(page.group.created).date()
@@ -61,13 +55,19 @@ def standings(group_id: str) -> Response:
     )
 
 
-@blueprint.get("/<group_id>/log")
-def log(group_id: str) -> Response:
+def log() -> Response:
     with reading() as tx:
-        page, lines = GroupPage(tx), tx.store.latest(LogLine, group_id, LINES_A_PAGE, before())
-        entries = dashboard.log(tx.store.members(group_id), lines)
+        page, lines = GroupPage(tx), tx.store.latest(LogLine, tx.group.id, LINES_A_PAGE, before())
+        entries = dashboard.log(tx.store.members(tx.group.id), lines)
     older = lines[-1].number if len(lines) == LINES_A_PAGE else None
     return page.render("log", entries=entries, older=older)
+
+
+def poll() -> Response:
+    """Answers the polls of a page that has no address of its own to ask."""
+    with reading() as tx:
+        page = GroupPage(tx)
+    return page.render("page")
 
 
 def before() -> int:
@@ -79,9 +79,9 @@ def before() -> int:
 
 
 def _settle() -> None:
-    """With scripts off no poll follows, so the page itself must catch up with the reviews."""
+    """Catches up with the reviews, which with scripts off no poll would do."""
     if not is_poll():
-        reviews.settle(all_groups(), credentials(), solvers())
+        settle_reviews()
 
 
 def _asked_day(tx: MemberTransaction) -> date:

@@ -1,60 +1,54 @@
-"""Playing a daily round, a challenge or the free roller, and watching someone else's."""
+"""The page of a daily round, a challenge or the free roller, to play or to watch."""
 
+from flask import url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.groups import attempts, dashboard, reviews
+from webgame.groups import attempts, dashboard
 from webgame.groups.attempts import LoadedAttempt, UnplayableChallenge
 from webgame.groups.comparison import side_by_side
 from webgame.groups.errors import Refused
 from webgame.groups.model import Attempt, LogLine
 from webgame.groups.transactions import MemberTransaction
+from webgame.play.actions import Notice, Transition
 from webgame.web.context import solvers
-from webgame.web.panel import Panel
+from webgame.web.panel import Panel, apply_form
 from webgame.web.views.groups.context import (
-    GroupPage,
-    all_groups,
-    blueprint,
-    credentials,
-    group_url,
     reading,
+    settle_reviews,
     writing,
 )
+from webgame.web.views.groups.page import GroupPage
 
 
-@blueprint.get("/<group_id>/games/<attempt_id>")
-def show(group_id: str, attempt_id: str) -> BaseResponse:
-    return BaseResponse(_page(attempt_id), mimetype="text/html")
+def game(attempt_id: str) -> str:
+    return _page(attempt_id)
 
 
-@blueprint.post("/<group_id>/games/<attempt_id>")
-def move(group_id: str, attempt_id: str) -> BaseResponse:
-    """The reply is sent only after the commit, so a move that was shown is never lost."""
+def move(attempt_id: str) -> BaseResponse:
+    """Makes a move. The reply follows the commit, so a move that was shown is never lost."""
     with writing() as tx:
         loaded = attempts.take(tx, attempt_id)
-        panel = _panel(tx, loaded)
-        if panel.act():
+        attempt, transition = loaded.attempt, apply_form(loaded.progress, loaded.policy)
+        if transition.changed:
             try:
-                kept = attempts.keep(tx, loaded, panel.progress)
+                loaded = attempts.keep(tx, loaded, transition.after)
             except Refused as error:
-                panel = _panel(tx, loaded)
-                panel.notice, panel.status = str(error), 409
-            else:
-                panel.extra["loaded"] = kept
-                panel.watching = _is_frozen(kept)
-    if loaded.attempt.day and panel.just_finished:
-        reviews.settle(all_groups(), credentials(), solvers())
-    elif loaded.attempt.day and not loaded.attempt.record:
+                transition = Transition.unchanged(loaded.progress, Notice("conflict", str(error)))
+        panel = _panel(tx, loaded, transition)
+    if attempt.day and transition.finished:
+        settle_reviews()
+    elif attempt.day and not attempt.record:
         solvers().prepare(panel.record.game, panel.record.options)  # For the review, in good time.
     return panel.reply(lambda: _page(attempt_id, panel))
 
 
 def _page(attempt_id: str, panel: Panel | None = None) -> str:
     with reading() as tx:
-        page = GroupPage(tx, _position(tx, attempt_id))
+        page = GroupPage(tx, position=_position(tx, attempt_id))
         loaded: LoadedAttempt | UnplayableChallenge
         try:
             loaded = attempts.look(tx, attempt_id)
-            panel = panel or _panel(tx, loaded)
+            panel = panel or _panel(tx, loaded, Transition.unchanged(loaded.progress))
         except (
             UnplayableChallenge
         ) as unplayable:  # The page stays, to show the game once the sheet allows it.
@@ -79,26 +73,23 @@ def _page(attempt_id: str, panel: Panel | None = None) -> str:
 
 
 def _position(tx: MemberTransaction, attempt_id: str) -> str:
-    """A move is no news to the whole table, but it is to those who watch."""
+    """The revision of a game that is being watched: a move leaves the group's version alone."""
     attempt = tx.store.get(Attempt, attempt_id)
     return str(attempt.revision) if attempt and attempt.member_id != tx.me.id else ""
 
 
-def _panel(tx: MemberTransaction, loaded: LoadedAttempt) -> Panel:
+def _panel(tx: MemberTransaction, loaded: LoadedAttempt, transition: Transition) -> Panel:
     attempt, mine = loaded.attempt, loaded.player.id == tx.me.id
     title = loaded.challenge.title if loaded.challenge else ""
+    blocked = bool(loaded.obstacle) and loaded.progress.record.status == "playing"
+    explained = loaded.obstacle and mine and not attempt.over
     return Panel(
-        loaded.progress,
+        transition,
         loaded.policy,
-        group_url(attempt.group_id, f"/games/{attempt.id}"),
-        host="groups/host.html",
-        extra={"loaded": loaded, "mine": mine, "table": group_url(attempt.group_id)},
+        url_for(".game", attempt_id=attempt.id),
+        slots="groups/slots.html",
+        context={"loaded": loaded, "mine": mine},
         title=title if mine else f"{loaded.player.nickname}: {title or attempt.game.name}",
-        watching=not mine or _is_frozen(loaded),
-        notice=loaded.obstacle if mine and not attempt.over else "",
+        watching=not mine or blocked,
+        loading_notice=Notice("blocked", loaded.obstacle) if explained else None,
     )
-
-
-def _is_frozen(loaded: LoadedAttempt) -> bool:
-    """Whether the game would offer a move that the group does not allow."""
-    return not loaded.open and loaded.progress.record.status == "playing"

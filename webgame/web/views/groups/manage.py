@@ -1,4 +1,4 @@
-"""The game master's desk: the invitation, the group's settings, its export and its end."""
+"""The game master's page: the invitation, and the group's settings, export and deletion."""
 
 import io
 import re
@@ -7,38 +7,31 @@ from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from flask import Response, request
+from flask import Response, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 from werkzeug.wsgi import FileWrapper
 
 from webgame.groups import export, membership
-from webgame.groups.names import zone_names
+from webgame.groups.time_zones import zones_by_region
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import InputError
 from webgame.rules.words import in_ascii
 from webgame.storage.errors import Unavailable
 from webgame.web.views.groups import sharing
-from webgame.web.views.groups.auth import sign_out_and_leave
-from webgame.web.views.groups.context import (
-    GroupPage,
-    PostedForm,
-    back_to,
-    blueprint,
-    reading,
-    writing,
-)
+from webgame.web.views.groups.auth import sign_out
+from webgame.web.views.groups.context import back_to, reading, writing
+from webgame.web.views.groups.page import GroupPage, PostedForm
 
 _IN_MEMORY = 2**20
 
 
-@blueprint.route("/<group_id>/manage", methods=["GET", "POST"])
-def desk(group_id: str) -> BaseResponse:
+def manage() -> BaseResponse:
     with PostedForm() as form:
         if form.posted:
             with writing() as tx:
                 typed = (request.form.get(name, "") for name in ("name", "zone"))
                 membership.change_group(tx, *typed)
-            return back_to("/manage")
+            return back_to(".manage")
     return _manage_page(form.problem, typed=request.form)
 
 
@@ -47,50 +40,45 @@ def _manage_page(
 ) -> Response:
     with reading() as tx:
         tx.require_master()
-        page = GroupPage(tx)
-    page.path = "/manage"
+        page = GroupPage(tx, url_for(".manage"))
     return page.render(
         "manage",
         problem,
         typed=typed,
         confirmation=confirmation,
         invitation=sharing.invitation(page.group),
-        zones=zone_names(),
+        zones=zones_by_region(),
         parts=export.PARTS,
     )
 
 
-@blueprint.post("/<group_id>/invitation")
-def replace_invitation(group_id: str) -> BaseResponse:
+def replace_invitation() -> BaseResponse:
     with writing() as tx:
         membership.replace_invitation(tx)
-    return back_to("/manage")
+    return back_to(".manage")
 
 
-@blueprint.post("/<group_id>/delete")
-def delete(group_id: str) -> BaseResponse:
+def delete_group() -> BaseResponse:
     name = request.form.get("name", "")
     with PostedForm() as form:
         with writing() as tx:
             membership.delete_group(tx, name)
-        return sign_out_and_leave(group_id, "?done=deleted")
+        return sign_out(done="deleted")
     return _manage_page(form.problem, confirmation=name)
 
 
-@blueprint.get("/<group_id>/export.json")
-def export_json(group_id: str) -> Response:
+def export_json() -> Response:
     return _download("group.json", "application/json", export.write_json)
 
 
-@blueprint.get("/<group_id>/export/<part>.csv")
-def export_csv(group_id: str, part: str) -> Response:
+def export_csv(part: str) -> Response:
     return _download(f"{part}.csv", "text/csv", lambda v, out: export.write_csv(v, part, out))
 
 
 def _download(
     name: str, mimetype: str, write: Callable[[MemberTransaction, IO[str]], None]
 ) -> Response:
-    """Written out first, so that a slow reader holds no database connection."""
+    """Sends an export. It is written out first, so that a slow reader holds no connection."""
     with ExitStack() as unless_sent:
         file = unless_sent.enter_context(SpooledTemporaryFile(_IN_MEMORY))
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")

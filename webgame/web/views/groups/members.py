@@ -1,6 +1,6 @@
 """The party's sheets, one's own page, and the game master's page for each member."""
 
-from flask import Response, request
+from flask import Response, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.groups import membership, sheets
@@ -9,46 +9,36 @@ from webgame.play.sheet import Sheet
 from webgame.web.forms import fields_as_typed
 from webgame.web.query import given_options
 from webgame.web.views.groups import sharing
-from webgame.web.views.groups.auth import sign_out_and_leave
-from webgame.web.views.groups.context import (
-    GroupPage,
-    PostedForm,
-    back_to,
-    blueprint,
-    reading,
-    sign_in,
-    writing,
-)
+from webgame.web.views.groups.auth import sign_out
+from webgame.web.views.groups.context import back_to, reading, sign_in, writing
+from webgame.web.views.groups.page import GroupPage, PostedForm
 
 
-@blueprint.get("/<group_id>/members")
-def party(group_id: str) -> Response:
+def all_members() -> Response:
     with reading() as tx:
-        page, members = GroupPage(tx), tx.store.members(group_id)
+        page, members = GroupPage(tx), tx.store.members(tx.group.id)
     saved = next((member for member in members if member.id == request.args.get("member")), None)
-    return page.render("party", members=members, saved=saved)
+    return page.render("members", members=members, saved=saved)
 
 
-@blueprint.route("/<group_id>/me", methods=["GET", "POST"])
-def me(group_id: str) -> BaseResponse:
+def me() -> BaseResponse:
     with PostedForm() as form:
         if form.posted:
             with writing() as tx:
                 membership.rename(tx, request.form.get("nickname", ""))
-            return back_to("/me")
+            return back_to(".me")
     with reading() as tx:
         page = GroupPage(tx)
     return page.render("me", form.problem, link=sharing.private_link(page.me))
 
 
-@blueprint.route("/<group_id>/members/<member_id>", methods=["GET", "POST"])
-def sheet(group_id: str, member_id: str) -> BaseResponse:
+def sheet(member_id: str) -> BaseResponse:
     typed = given_options(request.form, besides=("shown",))
     with PostedForm() as form:
         if form.posted:
             with writing() as tx:
                 sheets.edit(tx, member_id, request.form.get("shown", ""), typed)
-            return back_to(f"/members?done=saved&member={member_id}")
+            return back_to(".all_members", done="saved", member=member_id)
     with reading() as tx:
         tx.require_master()
         page, member = GroupPage(tx), tx.find(Member, member_id)
@@ -63,29 +53,24 @@ def sheet(group_id: str, member_id: str) -> BaseResponse:
     )
 
 
-@blueprint.post("/<group_id>/members/<member_id>/link")
-def renew_link(group_id: str, member_id: str) -> BaseResponse:
+def renew_link(member_id: str) -> BaseResponse:
     with writing() as tx:
         member = membership.renew_link(tx, member_id)
     if member.id == tx.me.id:
-        return sign_in(back_to("/me"), member)
+        return sign_in(back_to(".me"), member)
     with reading() as tx:
-        page = GroupPage(tx)
-    page.path = f"/members/{member.id}"
+        page = GroupPage(tx, url_for(".sheet", member_id=member.id))
     return page.render("renewed", member=member, link=sharing.private_link(member))
 
 
-@blueprint.post("/<group_id>/members/<member_id>/remove")
-def remove(group_id: str, member_id: str) -> BaseResponse:
+def remove(member_id: str) -> BaseResponse:
     with writing() as tx:
         membership.remove(tx, member_id)
-    return (
-        sign_out_and_leave(group_id) if member_id == tx.me.id else back_to("/members?done=removed")
-    )
+    return sign_out() if member_id == tx.me.id else back_to(".all_members", done="removed")
 
 
 def _texts(sheet: Sheet) -> dict[str, list[str]]:
-    """Every field is filled in, or the most hit points and the ammo would be worked out anew."""
+    """A sheet as its form holds it: in full, or some fields would be worked out anew."""
     # But an empty list stays blank where it can, so that a first gun comes with a round.
     return {
         name: [] if entries == ["none"] and sheet.changed(**{name: ""}) == sheet else entries

@@ -17,6 +17,8 @@ _NARROW, _WIDE = 11, 26
 
 
 class Bar(NamedTuple):
+    """One value's rectangle."""
+
     series: int
     x: float
     width: float
@@ -39,6 +41,8 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Plot:
+    """A chart's grid lines and strips."""
+
     rules: list[tuple[float, str]]
     slots: list[Slot]
     values: str
@@ -46,7 +50,7 @@ class Plot:
 
 
 def plot(chart: Chart) -> Plot:
-    """Columns, stacks or lines, of chances. A line passes through the tops of its bars."""
+    """Lays out columns, stacks or lines. A line passes through the tops of its bars."""
     top = 100 * float(highest(chart))
     step = next(step for step in (0.1, 0.2, 0.5, *_ROUND) if 4 * step >= top)
     steps = ceil(top / step)
@@ -80,7 +84,7 @@ def _bars(chart: Chart, row: Row, x: float, width: float, scale: float) -> list[
 
 
 def _ticks(chart: Chart) -> list[str]:
-    """Every label if they fit, and otherwise the round numbers."""
+    """Where each label shows: all of them if they fit, and otherwise the round numbers."""
     if len(chart.rows) <= _NARROW:
         return ["all"] * len(chart.rows)
     numbers = [int(row.label) if row.label.isdecimal() else i for i, row in enumerate(chart.rows)]
@@ -96,7 +100,7 @@ def highest(chart: Chart) -> Fraction:
 
 
 def shades(chart: Chart) -> list[list[int]]:
-    """For each cell of a heat map, from 0 for the player's worst to the brightest for the best."""
+    """The shade of each cell of a heat map, from 0 for the player's worst up to the best."""
     sign = chart.series[0].measure.sign
     cells = [[sign * float(value) for value in row.values] for row in chart.rows]
     low, high = min(map(min, cells)), max(map(max, cells))
@@ -104,5 +108,5 @@ def shades(chart: Chart) -> list[list[int]]:
 
 
 def shortened(label: str, most: int) -> str:
-    """Loses the middle, as labels that start alike often differ at the end."""
+    """Cuts the middle from a long label, as those that start alike often differ at the end."""
     return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"

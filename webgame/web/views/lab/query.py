@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Generic, TypeVar
-from urllib.parse import urlencode
 
-from flask import request
+from flask import url_for
 
 from webgame.odds.games import analysis_of
 from webgame.odds.study import Changes, Chart, Listing, Study
@@ -17,6 +16,7 @@ from webgame.rules.game import Game
 from webgame.rules.options import Options, Plain
 from webgame.web.context import solvers
 from webgame.web.forms import Field, fields_as_typed, fields_of
+from webgame.web.urls import with_query
 
 T = TypeVar("T")
 
@@ -25,6 +25,8 @@ USUAL_CHANCE = "70%"
 
 @dataclass(frozen=True)
 class Answer(Generic[T]):
+    """A value, or the reason why there is none."""
+
     value: T | None = None
     problem: InputError | None = None
 
@@ -35,7 +37,7 @@ class Answer(Generic[T]):
         return self.value
 
 
-def attempt(get: Callable[[], T]) -> Answer[T]:
+def answered(get: Callable[[], T]) -> Answer[T]:
     try:
         return Answer(get())
     except InputError as problem:
@@ -43,6 +45,8 @@ def attempt(get: Callable[[], T]) -> Answer[T]:
 
 
 class LabQuery:
+    """A lab page's settings as they were read, and the answers to them."""
+
     def __init__(self, game: Game, given: Mapping[str, list[str]], tuning: bool = False) -> None:
         self.game, self.analysis, self._given = game, analysis_of(game), given
         rest = dict(given)
@@ -50,12 +54,12 @@ class LabQuery:
         """The chance to tune for, as it was typed. Pressing Tune with none means the usual."""
         if self.analysis.tunable:
             self.wanted = " ".join(rest.pop(CHANCE, [])).strip() or USUAL_CHANCE * tuning
-        self.goal = attempt(lambda: read_chance(self.wanted) if self.wanted else None)
+        self.goal = answered(lambda: read_chance(self.wanted) if self.wanted else None)
         self._inputs: dict[str, Answer[Options]] = {}
         for study in self.analysis.studies:
             own = {name: rest.pop(name) for name in study.inputs.declared() if name in rest}
-            self._inputs[study.id] = attempt(partial(study.inputs.read, own))
-        self.options = attempt(lambda: game.options.read(rest))
+            self._inputs[study.id] = answered(partial(study.inputs.read, own))
+        self.options = answered(lambda: game.options.read(rest))
 
     @property
     def understood(self) -> bool:
@@ -68,11 +72,11 @@ class LabQuery:
             self.analysis.check_size(self.options.required())
             return solvers().run(self.analysis.figures, self.options.required())
 
-        return attempt(ask)
+        return answered(ask)
 
     @cached_property
     def unplayable(self) -> InputError | None:
-        return attempt(lambda: self.options.required().check_playable()).problem
+        return answered(lambda: self.options.required().check_playable()).problem
 
     @cached_property
     def tuning(self) -> Answer[Tuning]:
@@ -82,7 +86,7 @@ class LabQuery:
                 tune, tunable, figures, self.options.required(), self.goal.required()
             )
 
-        return attempt(ask) if self.wanted else Answer()
+        return answered(ask) if self.wanted else Answer()
 
     def answer(self, study: Study) -> Answer[Chart | Listing]:
         def ask() -> Chart | Listing:
@@ -90,7 +94,7 @@ class LabQuery:
             study.check_size(options, inputs)
             return solvers().run(study.answer, options, inputs)
 
-        return attempt(ask)
+        return answered(ask)
 
     def fields(self, study: Study | None = None) -> list[Field]:
         """The form for the game's options or a study's inputs. A refusal loses nothing typed."""
@@ -109,22 +113,25 @@ class LabQuery:
                 return f"{key}-{read.problem.field}"
         return CHANCE if self.goal.problem else ""
 
-    def url(self, study: Study | None = None, ending: str = "") -> str:
-        """This page, as briefly as it can be written, or with only what one study needs."""
+    def url(self, study: Study | None = None) -> str:
+        """This page's address, as briefly as it can be written, or with only one study's inputs."""
+        return with_query(url_for(".game", game_id=self.game.id), self._parameters(study).items())
+
+    def csv_url(self, study: Study) -> str:
+        path = url_for(".csv", game_id=self.game.id, study_id=study.id)
+        return with_query(path, self._parameters(study).items())
+
+    def play_url(self, *changes: Changes) -> str:
+        """A link to play with some options changed. They are not read: a page may hold 1,000."""
+        query = dict(self.options.required().brief)
+        for change in changes:
+            query |= change
+        return with_query(url_for("play.game", game_id=self.game.id), query.items())
+
+    def _parameters(self, study: Study | None) -> dict[str, Plain]:
         query = dict(self.options.required().brief)
         for inputs in [self._inputs[study.id]] if study else self._inputs.values():
             query |= inputs.required().brief
         if self.wanted and not study:
             query[CHANCE] = self.wanted
-        return self._link("odds", query, ending)
-
-    def play_url(self, *changes: Changes) -> str:
-        """Made without reading the options again, as a page may hold a thousand of these."""
-        query = dict(self.options.required().brief)
-        for change in changes:
-            query |= change
-        return self._link("play", query)
-
-    def _link(self, area: str, query: Mapping[str, Plain], ending: str = "") -> str:
-        path = f"{request.script_root}/{area}/{self.game.id}{ending}"
-        return f"{path}?{urlencode(query, doseq=True, safe=':,')}" if query else path
+        return query

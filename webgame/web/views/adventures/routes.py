@@ -1,0 +1,110 @@
+"""`/adventures`, and each adventure both as a page and for an iframe."""
+
+from flask import Blueprint, Response, abort, redirect, render_template, request, session, url_for
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.adventures.engine import Engine
+from webgame.adventures.saves import BadSave, Save
+from webgame.play.actions import Notice
+from webgame.rules.errors import InputError, quoted
+from webgame.web.context import is_embedded, is_htmx, settings
+from webgame.web.middleware.cookie_check import see_other
+from webgame.web.middleware.own_dice import with_remembered_roller
+from webgame.web.middleware.sessions import current_session
+from webgame.web.panel import first_seed
+from webgame.web.query import PageOptions
+from webgame.web.views.adventures.forecasts import forecast_asked
+from webgame.web.views.adventures.forms import after_form
+from webgame.web.views.adventures.markdown import markdown
+from webgame.web.views.adventures.storage import library, load_run, save_run, uploaded_save
+from webgame.web.views.adventures.view import AdventureView
+
+blueprint = Blueprint("adventures", __name__)
+blueprint.add_app_template_filter(markdown)
+
+UNREADABLE = Notice("unreadable", "Your run could not be read. Load a save, or begin again.")
+
+
+@blueprint.route("/adventures", methods=["GET", "POST"])
+def index() -> BaseResponse:
+    notice = ""
+    if request.method == "POST":
+        try:
+            # The browser sends the file again, to the address that has that adventure's cookie.
+            return redirect(url_for(".play", slug=_slug_of(uploaded_save())), 307)
+        except InputError as error:
+            notice = str(error)
+    page = render_template("adventures/index.html", entries=library().entries(), notice=notice)
+    return Response(page, 422 if notice else 200)
+
+
+@blueprint.route("/adventures/<slug>", methods=["GET", "POST"])
+@blueprint.route("/embed/adventures/<slug>", methods=["GET", "POST"], endpoint="embed")
+def play(slug: str) -> BaseResponse:
+    entry = library().find(slug)
+    if not (entry and entry.adventure):
+        run = load_run(slug)
+        if not (entry or run):
+            abort(404, f"There is no adventure {quoted(slug)} here.")
+        name = "adventures/unplayable_run.html" if is_htmx() else "adventures/unplayable.html"
+        page = render_template(name, slug=slug, entry=entry, run=run)
+        return Response(page, 409, {"HX-Retarget": "#stage"})
+    view = _open(slug, Engine(entry.adventure, settings().dice_key))
+    if request.method == "POST":
+        view = after_form(view)
+    if view.changed:
+        save_run(slug, view.run)
+    return _reply(view)
+
+
+@blueprint.route("/adventures/<slug>/save", methods=["GET", "POST"])
+@blueprint.post("/embed/adventures/<slug>/save", endpoint="embed_save")
+def save(slug: str) -> Response:
+    """Downloads the run. It works even while the adventure's file is broken or gone."""
+    entry, run = library().find(slug), load_run(slug)
+    if not run:
+        abort(404, "There is no run of this adventure to save.")
+    title = entry.adventure.title if entry and entry.adventure else ""
+    response = Response(Save(slug, title, run).write(), mimetype="application/json")
+    name = f"{slug}-scene-{run.scenes}.json"
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+@blueprint.get("/meter/choice/<token>")
+def forecast(token: str) -> str:
+    """The odds of a choice that were not ready when its scene was sent."""
+    found = forecast_asked(token)
+    return render_template("adventures/forecast.html", forecast=found, retrying=True)
+
+
+def _open(slug: str, engine: Engine) -> AdventureView:
+    """Loads the session's run, and fits it to the adventure as that now is."""
+    page = with_remembered_roller(PageOptions.read(request.args))
+    run, notice = load_run(slug), None
+    if run:
+        run, edits = engine.reconcile(run)
+        notice = Notice("edited", edits) if edits else None
+    elif current_session().unreadable or session.get("run"):
+        notice = UNREADABLE
+    return AdventureView(slug, engine, page, first_seed(), run, notice)
+
+
+def _reply(view: AdventureView) -> BaseResponse:
+    if is_htmx() and view.transition:
+        return Response(render_template("adventures/move.html", view=view), view.status)
+    if is_htmx():
+        # The form may have been one of the panel's, which would swap only the panel.
+        html = render_template("adventures/run.html", view=view)
+        return Response(html, view.status, {"HX-Retarget": "#stage"})
+    if view.changed and not view.notice and not is_embedded():
+        return see_other(view.url)
+    return Response(render_template("adventures/play.html", view=view, page=view.page), view.status)
+
+
+def _slug_of(save: Save) -> str:
+    """The slug of the adventure that a save belongs to."""
+    homes = [e.slug for e in library().entries() if e.adventure and save.is_of(e.slug, e.adventure)]
+    if not homes:
+        raise BadSave(f"This save is of {quoted(save.name)}, which this server does not have.")
+    return save.adventure if save.adventure in homes else homes[0]

@@ -1,0 +1,58 @@
+"""The routes of groups. `url_for` fills in the present group's id, and views read it from `g`."""
+
+from typing import Any
+
+from flask import Blueprint, current_app, g
+
+from webgame.groups.errors import Forbidden, Missing, Outsider, Refused
+from webgame.storage.errors import Unavailable
+from webgame.web.views.groups import auth, challenges, dashboard, errors, games, manage, members
+from webgame.web.views.groups.page import Unchanged
+
+blueprint = Blueprint("groups", __name__, url_prefix="/groups")
+
+for methods, rule, view in (
+    ("GET POST", "", auth.start),
+    ("GET POST", "/<group_id>/join/<secret>", auth.join),
+    ("GET POST", "/<group_id>/key/<member_id>/<secret>", auth.enter),
+    ("POST", "/<group_id>/sign-out", auth.sign_out),
+    ("GET", "/<group_id>", dashboard.home),
+    ("GET", "/<group_id>/standings", dashboard.standings),
+    ("GET", "/<group_id>/log", dashboard.log),
+    ("GET", "/<group_id>/news", dashboard.poll),
+    ("GET", "/<group_id>/games/<attempt_id>", games.game),
+    ("POST", "/<group_id>/games/<attempt_id>", games.move),
+    ("GET POST", "/<group_id>/send/<game_id>", challenges.send),
+    ("GET", "/<group_id>/challenges", challenges.all_challenges),
+    ("GET", "/<group_id>/challenges/<challenge_id>", challenges.challenge),
+    ("POST", "/<group_id>/challenges/<challenge_id>/retry", challenges.retry),
+    ("POST", "/<group_id>/challenges/<challenge_id>/withdraw", challenges.withdraw),
+    ("POST", "/<group_id>/challenges/<challenge_id>/delete", challenges.delete_challenge),
+    ("GET", "/<group_id>/members", members.all_members),
+    ("GET POST", "/<group_id>/me", members.me),
+    ("GET POST", "/<group_id>/members/<member_id>", members.sheet),
+    ("POST", "/<group_id>/members/<member_id>/link", members.renew_link),
+    ("POST", "/<group_id>/members/<member_id>/remove", members.remove),
+    ("GET POST", "/<group_id>/manage", manage.manage),
+    ("POST", "/<group_id>/invitation", manage.replace_invitation),
+    ("POST", "/<group_id>/delete", manage.delete_group),
+    ("GET", "/<group_id>/export.json", manage.export_json),
+    ("GET", "/<group_id>/export/<part>.csv", manage.export_csv),
+):
+    blueprint.add_url_rule(rule, view_func=view, methods=methods.split())
+
+for refusal in (Outsider, Missing, Forbidden, Refused):
+    blueprint.register_error_handler(refusal, errors.refused)
+blueprint.register_error_handler(Unavailable, errors.unavailable)
+blueprint.register_error_handler(Unchanged, errors.unchanged)
+
+
+@blueprint.url_value_preprocessor
+def _take_group_id(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.group_id = (values or {}).pop("group_id", None)
+
+
+@blueprint.url_defaults
+def _give_group_id(endpoint: str, values: dict[str, Any]) -> None:
+    if "group_id" not in values and current_app.url_map.is_endpoint_expecting(endpoint, "group_id"):
+        values["group_id"] = g.group_id
