@@ -1,4 +1,4 @@
-"""What a host can set, from the environment."""
+"""The server's settings, read from the environment."""
 
 import os
 import re
@@ -31,29 +31,31 @@ _HOST = r"(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*|\[[0-9a-f:]+\])(?::\d{1,5})?"
 
 
 class BadSetting(InputError):
-    pass
+    """An environment variable with a value that it cannot take."""
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The checked values of the `WEBGAME_` variables."""
+
     data_dir: Path
     secret_key: str = field(repr=False)
     old_secret_keys: tuple[str, ...] = field(repr=False)
     dice_key: bytes = field(repr=False)
     database_url: str = field(repr=False)
-    """Empty for SQLite in the data folder."""
+    """The database's URL, or "" for SQLite in the data folder."""
     group_passphrase: str = field(repr=False)
     public_url: str
-    """Without a closing slash. Empty if links should follow each request's own address."""
+    """The site's address with no closing slash, or "" if links follow each request's own."""
     embedders: tuple[str, ...]
-    """The origins that may frame an embed. Empty for anyone."""
+    """The origins that may frame an embed. If empty, any may."""
     proxies: int
     """How many reverse proxies stand in front, whose forwarded headers are to be believed."""
     rate_limit: bool
 
     @classmethod
     def load(cls, environ: Mapping[str, str] = os.environ) -> Self:
-        """Makes the data folder, and any keys that the environment does not give."""
+        """Reads the settings, making the data folder and any keys that are missing."""
         given = partial(setting, environ)
         keys = keys_in_use(environ, make=True)
         assert keys
@@ -67,12 +69,12 @@ class Settings:
             public_url=_public_url(given("PUBLIC_URL")),
             embedders=tuple(map(_origin, given("EMBEDDERS").replace(",", " ").split())),
             proxies=_proxies(given("PROXIES")),
-            rate_limit=_switch("RATE_LIMIT", given("RATE_LIMIT") or "on"),
+            rate_limit=_on_or_off("RATE_LIMIT", given("RATE_LIMIT") or "on"),
         )
 
 
 def doubts(environ: Mapping[str, str]) -> Iterator[str]:
-    """What is allowed, but is probably a mistake."""
+    """Warns of settings that are allowed but are probably mistakes."""
     known = [_PREFIX + name for name in NAMES]
     for name in environ:
         if name.startswith(_PREFIX) and name not in known:
@@ -108,7 +110,7 @@ def _proxies(text: str) -> int:
     return int(text or 0)
 
 
-def _switch(name: str, text: str) -> bool:
+def _on_or_off(name: str, text: str) -> bool:
     if text.lower() not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
         raise BadSetting(f"WEBGAME_{name} must be on or off, not {quoted(text)}.")
     return text.lower() in ("on", "true", "yes", "1")

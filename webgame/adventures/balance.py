@@ -16,24 +16,26 @@ from webgame.rules.words import counted
 
 PLAYERS = (GoodPlayer, RandomPlayer)
 MAX_STEPS = 1000
-"""A run that takes more choices than this counts as stuck."""
+"""The most choices that a run may take before it counts as stuck."""
 _Z = 1.96
 
 
 @dataclass(frozen=True)
 class PlayedRun:
+    """A summary of one run by a bot."""
+
     character: str
     player: str
     scenes: tuple[str, ...]
     games: tuple[str, ...]
     words: int
     ending: str | None
-    """None if the run got stuck."""
+    """The id of its ending, or None if it got stuck."""
     victory: bool
 
 
 def play_runs(adventure: Adventure, runs: int, seed: int) -> Iterator[PlayedRun]:
-    """`runs` for each character and player. Each is seeded alone, so more runs only add to less."""
+    """Plays `runs` per character and bot. Each has its own seed, so more runs extend fewer."""
     engine = Engine(adventure, b"")
     for number in range(runs):
         for character in adventure.characters:
@@ -66,7 +68,7 @@ def play_run(player: RandomPlayer, character: str, seed: str) -> PlayedRun:
 
 
 def margin(wins: int, runs: int) -> float:
-    """The longer side of Wilson's 95% interval, which stays honest near 0% and 100%."""
+    """The margin of error: the longer side of Wilson's 95% interval, valid even at 0% and 100%."""
     share, spread = wins / runs, _Z**2 / runs
     centre = (share + spread / 2) / (1 + spread)
     half = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)

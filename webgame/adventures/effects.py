@@ -1,4 +1,4 @@
-"""What a story asks of a character, and what it does to one."""
+"""What a story requires of a character, and how it changes one."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -21,6 +21,8 @@ _NUMBERS = {
 
 @dataclass(frozen=True)
 class Needs:
+    """The conditions for a choice or an aside."""
+
     character: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
@@ -32,13 +34,13 @@ class Needs:
     mutations: tuple[int, ...] = ()
 
     def applies(self, character: str, marks: Iterable[str]) -> bool:
-        """Whether it belongs to this run's story at all. If not, it is hidden."""
+        """Whether the character and the marks match. If not, the choice or aside is hidden."""
         made = set(marks)
         for_character = not self.character or character in self.character
         return for_character and made.issuperset(self.marks) and made.isdisjoint(self.unless)
 
     def lacking(self, sheet: Sheet, item_name: Callable[[str], str]) -> list[str]:
-        """What the character would need, in words."""
+        """What the sheet lacks, in words."""
         lacks = [
             counted(getattr(self, name), *_NUMBERS[name])
             for name in ("hp", "skill", "science")
@@ -56,6 +58,8 @@ class Needs:
 
 @dataclass(frozen=True)
 class Effects:
+    """The changes that an outcome makes to a sheet, and the marks that it sets."""
+
     hp: int = 0
     max_hp: int = 0
     skill: int = 0
@@ -70,7 +74,7 @@ class Effects:
     marks: tuple[str, ...] = ()
 
     def on(self, sheet: Sheet) -> Sheet:
-        """The sheet afterwards, held within its limits."""
+        """The sheet after these effects, held within its limits."""
         weapons, ammo, items = self._pack(sheet)
         while len(weapons) > Sheet.most("weapon"):
             weapons = _without(weapons, [min(weapons, key=might)])
@@ -102,6 +106,8 @@ class Effects:
 
 
 class Change(NamedTuple):
+    """One gain or loss, in words."""
+
     gained: bool
     what: str
     signed: bool = True
@@ -135,14 +141,14 @@ def changes(before: Sheet, after: Sheet, item_name: Callable[[str], str]) -> lis
 
 
 def foreseen(effects: Effects, sheet: Sheet, item_name: Callable[[str], str]) -> list[Change]:
-    """What effects would do. Hit points are given in full, as a challenge may wound first."""
+    """Previews effects. Hit points are given in full, as a challenge may wound first."""
     rest = changes(sheet, replace(effects.on(sheet), hp=sheet.hp), item_name)
     hp = Change(effects.hp > 0, counted(abs(effects.hp), *_NUMBERS["hp"]))
     return [hp, *rest] if effects.hp else rest
 
 
 def might(weapon: Weapon) -> int:
-    """A rough ranking of weapons. A red die strikes both colours, so it counts for more."""
+    """A rough score for a weapon. A red die strikes both colours, so it counts for more."""
     return 3 * weapon.red + 2 * weapon.black + 3 * weapon.area
 
 

@@ -1,4 +1,4 @@
-"""Leads a run through an adventure. It is pure: each step gives a new run."""
+"""The rules for moving a run through an adventure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +19,8 @@ SCOPE = "adventure"
 
 
 class OfferedChoice(NamedTuple):
+    """A choice that a scene shows to this run."""
+
     choice: Choice
     lacking: list[str]
     """What keeps the character from taking it."""
@@ -26,6 +28,8 @@ class OfferedChoice(NamedTuple):
 
 @dataclass(frozen=True)
 class Engine:
+    """Plays one adventure. It is pure: each step gives a new run."""
+
     adventure: Adventure
     dice_key: bytes
 
@@ -60,9 +64,9 @@ class Engine:
         ]
 
     def attempt(self, run: Run) -> Choice | None:
-        """The choice whose challenge is in hand.
+        """The choice whose challenge is being played.
 
-        One that was reworded is the only choice of its game that was not there before.
+        If an edit reworded it, it is the only choice of its game that was not there before.
         """
         if not run.progress:
             return None
@@ -73,7 +77,7 @@ class Engine:
         return found[0] if len(found) == 1 else None
 
     def usable(self, run: Run) -> list[str]:
-        """Items can be used at any scene, but not in a challenge."""
+        """The items that can be used now, which is at any scene but not in a challenge."""
         items = self.adventure.items
         if run.progress or run.place not in self.adventure.scenes:
             return []
@@ -144,11 +148,11 @@ class Engine:
     def sheet_after(self, run: Run, result: Result) -> Sheet:
         """The sheet as the challenge itself leaves it, before the story's reward or price."""
         choice, after = self.attempt(run), replace(run, sheet=run.sheet.after(result))
-        calls = _calls(choice, result) if choice else []
+        calls = _event_outcomes(choice, result) if choice else []
         return _apply_outcomes(after, calls).sheet if calls else after.sheet
 
     def settle(self, run: Run, result: Result, review: ChallengeTally | None = None) -> Run:
-        """What follows from the challenge in hand, given its result."""
+        """The run after the current challenge ends with this result."""
         choice = self.attempt(run)
         if not (choice and choice.challenge and choice.lose):
             raise IllegalMove("There is no challenge to finish.")
@@ -159,15 +163,15 @@ class Engine:
             + (review or ChallengeTally())
         )
         outcome = choice.win if won else choice.lose
-        after = replace(_off_challenge(run), sheet=run.sheet.after(result), last_game=game)
-        after = _apply_outcomes(after, [*_calls(choice, result), outcome])
+        after = replace(_without_challenge(run), sheet=run.sheet.after(result), last_game=game)
+        after = _apply_outcomes(after, [*_event_outcomes(choice, result), outcome])
         news = after.news and replace(after.news, before=run.sheet, won=won)
         return self._arrive(
             replace(after, news=news, tallies={**run.tallies, game: tally}), outcome.go
         )
 
     def reconcile(self, run: Run) -> tuple[Run, str]:
-        """Fits a run to an adventure that may have been edited, and says what that took."""
+        """Fits a run to an adventure that may have been edited, with a notice of what changed."""
         adventure, notice = self.adventure, ""
         if run.character not in adventure.characters:
             # Scenes promise a way on only to the characters that they know.
@@ -176,14 +180,14 @@ class Engine:
             notice = f"Your character is no longer in it, so you go on as {name}. "
         if not adventure.page(run.place):
             trail = tuple(place for place in run.trail if place in adventure.scenes)
-            run = replace(_called_off(run), trail=trail)
+            run = replace(_cancel_challenge(run), trail=trail)
             run = run if trail else self._arrive(replace(run, dealt={}), adventure.start)
             notice += "The scene that you were in is gone, so you are back at an earlier one. "
         elif run.progress and not self.attempt(run):
-            run = _called_off(run)
+            run = _cancel_challenge(run)
             notice += "Your challenge is no longer on offer, so choose again. "
         if not run.sheet.hp and run.place not in adventure.endings:
-            run = self._arrive(_off_challenge(run), DEATH)
+            run = self._arrive(_without_challenge(run), DEATH)
         if not notice:
             return run, ""
         # Forms that were drawn before the edit must now be stale.
@@ -210,24 +214,24 @@ class Engine:
         return replace(run, trail=(*run.trail, place)[-TRAIL:], dealt=dealt, scenes=scenes)
 
     def _deal(self, run: Run, scenes: Sequence[str]) -> str:
-        """A scene not seen lately and, if there is one, without the game just played."""
+        """Draws a scene, preferring one not seen lately, then one without the last game."""
         fresh = [scene for scene in scenes if scene not in run.trail] or scenes
         varied = [s for s in fresh if run.last_game not in self.adventure.scenes[s].games] or fresh
         return varied[keyed_source(self.dice_key, SCOPE, run.seed, run.scenes)(len(varied))]
 
 
-def _off_challenge(run: Run) -> Run:
+def _without_challenge(run: Run) -> Run:
     return replace(run, news=None, choice="", passed_over=(), progress=None)
 
 
-def _called_off(run: Run) -> Run:
-    """Gives back what was paid for any challenge in hand."""
+def _cancel_challenge(run: Run) -> Run:
+    """Cancels any current challenge, and gives back what was paid for it."""
     sheet = run.news.before if run.progress and run.news else run.sheet
-    return replace(_off_challenge(run), sheet=sheet)
+    return replace(_without_challenge(run), sheet=sheet)
 
 
-def _calls(choice: Choice, result: Result) -> list[Outcome]:
-    """The outcome of each HORROR and the like that a trial brought."""
+def _event_outcomes(choice: Choice, result: Result) -> list[Outcome]:
+    """An outcome for each time that an event, such as a HORROR, happened in the game."""
     counts = (
         (outcome, result.detail.get(CALLS[name], 0)) for name, outcome in choice.calls.items()
     )

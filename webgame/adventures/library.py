@@ -21,6 +21,8 @@ _log = logging.getLogger(__name__)
 
 
 class AdventureFile(NamedTuple):
+    """A file in the library, with its adventure or its problems."""
+
     slug: str
     """Its name in addresses."""
     file: str
@@ -29,7 +31,7 @@ class AdventureFile(NamedTuple):
 
 
 class Library:
-    """Looks at the folder each time, and reads a file again only when it has changed."""
+    """Finds adventures. It lists the folder each time, and rereads a file only if it changed."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -42,7 +44,7 @@ class Library:
         return _entry(slug, path) if path else None
 
     def _paths(self) -> dict[str, Path]:
-        """A host's file takes the place of a shipped one of the same name."""
+        """Each file by slug. A host's file replaces a shipped one of the same name."""
         return _listing(SHIPPED) | _listing(self._folder)
 
 
@@ -58,7 +60,7 @@ def _listing(folder: Path) -> dict[str, Path]:
 
 
 def _slug(name: str) -> str:
-    """Plain ASCII, as it is also the path of a cookie.
+    """A file's name for addresses, in plain ASCII as it is also the path of a cookie.
 
     A name that loses letters gets a code, so that a later file cannot come to share its address.
     """

@@ -1,4 +1,4 @@
-"""A run: a snapshot of one character's way through an adventure, plus the challenge in hand."""
+"""A run through an adventure, and its stored form."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ _Sum = Annotated[float, Meta(ge=-MAX_COUNT, le=MAX_COUNT)]
 
 
 class ChallengeTally(msgspec.Struct, frozen=True, array_like=True):
-    """How the challenges of one game went. Luck and choices are in challenges won."""
+    """Totals for one game's challenges. `luck` and `choices` are measured in challenges won."""
 
     played: _Count = 0
     won: _Count = 0
@@ -32,7 +32,7 @@ class ChallengeTally(msgspec.Struct, frozen=True, array_like=True):
     luck: _Sum = 0
     choices: _Sum = 0
     hp_luck: _Sum = 0
-    """In hit points, from the challenges that could only wound."""
+    """Luck in hit points, from the challenges that could only wound."""
     hp_choices: _Sum = 0
 
     def __add__(self, other: "ChallengeTally") -> "ChallengeTally":
@@ -53,6 +53,8 @@ class News:
 
 @dataclass(frozen=True)
 class Run:
+    """One character's state in an adventure, with any challenge being played."""
+
     character: str
     sheet: Sheet
     seed: str
@@ -66,11 +68,11 @@ class Run:
     tallies: Mapping[str, ChallengeTally] = field(default_factory=dict)
     last_game: str = ""
     news: News | None = None
-    """In a challenge, it holds only the sheet from before any price was paid."""
+    """What the last step did. In a challenge, only the sheet from before any price was paid."""
     choice: str = ""
-    """The key of the choice whose challenge is in `seat`."""
+    """The key of the choice whose challenge is in `progress`."""
     passed_over: tuple[str, ...] = ()
-    """The keys of the scene's other choices of that game, which no edit may swap for it."""
+    """The keys of the scene's other choices of that game, so that no edit swaps one in."""
     progress: Progress | None = None
 
     @property
@@ -79,7 +81,7 @@ class Run:
 
     @property
     def stamp(self) -> str:
-        """What a form sends back to show which position it was drawn from."""
+        """A token for this position, which a form sends back so that a stale one is noticed."""
         return self.progress.stamp if self.progress else f"{self.seed}.{self.turn}"
 
     @property
@@ -93,17 +95,17 @@ class Run:
             fields["news"] = _StoredNews(
                 dict(news.before.plain), news.tales, news.won, news.overfull
             )
-        stored = _Stored(version=VERSION, **fields)
+        stored = _StoredRun(version=VERSION, **fields)
         plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(stored))
         return plain
 
     @staticmethod
     def load(plain: object) -> "Run":
-        """Trusts nothing, as a save can come from anywhere."""
+        """Reads a stored run and checks all of it, as a save can come from anywhere."""
         if isinstance(plain, dict) and plain.get("version", VERSION) != VERSION:
             raise Unreadable("It is in a format that this server does not know.")
         try:
-            stored = msgspec.convert(plain, _Stored)
+            stored = msgspec.convert(plain, _StoredRun)
             news, fields = stored.news, msgspec.structs.asdict(stored)
             del fields["version"]
             fields["sheet"] = Sheet.read(stored.sheet)
@@ -116,13 +118,15 @@ class Run:
 
 
 class _StoredNews(msgspec.Struct, array_like=True):
+    """`News` as it is stored."""
+
     before: dict[str, Any]
     tales: Annotated[tuple[_Id, ...], Meta(max_length=8)]
     won: bool | None
     overfull: bool
 
 
-class _Stored(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+class _StoredRun(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Version 1 of a run, as sessions and saves hold it."""
 
     version: int

@@ -17,18 +17,20 @@ KIND = "webgame save"
 VERSION = 1
 MAX_BYTES = 32_000
 MAX_PACKED = 2150
-"""The most that a run may take when compressed: any more would not fit in a cookie."""
+"""The most bytes that a run may take when compressed, so that it fits in a cookie."""
 
 
 class BadSave(InputError):
-    pass
+    """A file that cannot be loaded as a save."""
 
 
 class Save(NamedTuple):
+    """A run, with the names of its adventure."""
+
     adventure: str
     """The adventure's name in addresses. Another host may have named the file otherwise."""
     title: str
-    """Empty if the adventure's file was broken or gone at the time."""
+    """The adventure's title, or "" if its file was broken or gone at the time."""
     run: Run
 
     @property
@@ -36,7 +38,10 @@ class Save(NamedTuple):
         return self.title or self.adventure
 
     def is_of(self, slug: str, adventure: Adventure) -> bool:
-        """A title may have been edited, but a file's name alone may be another story's too."""
+        """Whether it is a save of this adventure: by title, or else by slug, character and scenes.
+
+        A title may have been edited, but a slug alone may be another story's too.
+        """
         run = self.run
         familiar = run.character in adventure.characters and any(map(adventure.page, run.trail))
         return self.title == adventure.title or (self.adventure == slug and familiar)
@@ -78,7 +83,7 @@ class Save(NamedTuple):
 
 
 def _with_final_roll(run: Run) -> Run:
-    """A file does not say that a roll was typed in, or an edit could make any roll correctable."""
+    """Clears the run's typed-roll flag, or editing a save could make any roll correctable."""
     return replace(run, progress=run.progress and replace(run.progress, typed_roll=False))
 
 
@@ -91,7 +96,7 @@ def _check_challenge(run: Run) -> None:
 
 
 def checksum(content: object) -> str:
-    """Tells damage, not cheating. Other spacing or another order of keys leaves it alone."""
+    """A checksum against damage, not cheating. It ignores spacing and the order of keys."""
     return f"{zlib.crc32(_canonical(content)):08x}"
 
 

@@ -24,10 +24,14 @@ _MODULES = {
 
 
 class _Refusal(click.ClickException):
+    """An error that click prints before it exits with 2."""
+
     exit_code = 2
 
 
 class _Commands(click.Group):
+    """The subcommands, each imported on first use."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

@@ -32,5 +32,5 @@ def warn(options: Options, owner: str = "") -> None:
 
 
 def given(flags: Mapping[str, tuple[str, ...]]) -> dict[str, object]:
-    """The flags that were used, ready for `Options.read`."""
+    """The flags that were given, ready for `Options.read`."""
     return {name: values for name, values in flags.items() if values}

@@ -1,4 +1,4 @@
-"""`--data-dir`, for the commands that use a server's data."""
+"""The `--data-dir` flag, for the commands that use a server's data."""
 
 import os
 from collections.abc import Mapping

@@ -25,6 +25,8 @@ _json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON fo
 
 
 class _PerGame(click.Group):
+    """A command with a subcommand for each game."""
+
     def __init__(self, name: str, command_for: Callable[[Game], click.Command]) -> None:
         super().__init__(name, help=command_for.__doc__, subcommand_metavar="GAME [OPTIONS]")
         self._command_for = command_for
@@ -37,6 +39,8 @@ class _PerGame(click.Group):
 
 
 class _GameCommand(click.Command):
+    """A subcommand that explains stray arguments."""
+
     allow_extra_args = True  # So that the refusal can say what probably went wrong.
 
     def invoke(self, ctx: click.Context) -> object:
@@ -107,7 +111,7 @@ def _tune_command(game: Game) -> click.Command:
 
 
 def _echo_setup(game: Game, options: Options, leave_out: str = "") -> None:
-    """The options, with typed notation said back in plain words."""
+    """Prints the options, with any notation described in plain words."""
     names = [name for name in options.plain if name != leave_out]
     settings = [
         f"{name} {', '.join(value) if isinstance(value := options.plain[name], list) else value}"
@@ -121,7 +125,7 @@ def _echo_setup(game: Game, options: Options, leave_out: str = "") -> None:
 
 
 def _text_chart(chart: Chart) -> Iterator[str]:
-    """Every series in figures, and the first as bars."""
+    """A chart as lines of text: every series in figures, and the first as bars too."""
     block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
     top = max(row.values[0] for row in chart.rows) or Fraction(1)
     table = [[chart.axis, *(series.measure.label for series in chart.series)]]

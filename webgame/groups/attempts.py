@@ -1,4 +1,4 @@
-"""Making moves. The store holds the record, so no cookie, tab or race can rewind or double one."""
+"""Loads and saves attempts. The database holds them, so no cookie, tab or race can redo a move."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from webgame.rules.options import Options
 from webgame.rules.record import Record
 from webgame.rules.schedule import daily_options
 
-_ANOTHERS = "This is another member's game."
+_NOT_YOURS = "This is another member's game."
 _OVER = "This game is over."
 
 
@@ -30,7 +30,7 @@ class LoadedAttempt:
     progress: Progress
     policy: Policy
     obstacle: str
-    """Why the visitor cannot move in it, if they cannot."""
+    """Why the member viewing it cannot move in it, or ""."""
 
     @property
     def open(self) -> bool:
@@ -38,7 +38,7 @@ class LoadedAttempt:
 
     @property
     def fingerprint(self) -> str:
-        """Differs whenever the panel would, also where no move was made."""
+        """A hash that changes whenever the panel would, even with no move made."""
         shown = self.progress.stamp, self.progress.record.text, self.obstacle
         return sha256(ascii(shown).encode()).hexdigest()[:16]
 
@@ -59,21 +59,21 @@ def look(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
 
 
 def take(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
-    """One's own attempt, to move in and then `keep` within the same visit."""
+    """Loads the member's own attempt, to move in and then `keep` in the same transaction."""
     attempt = _find(tx, attempt_id)
     if attempt.member_id != tx.me.id:
-        raise Forbidden(_ANOTHERS)
+        raise Forbidden(_NOT_YOURS)
     return _load(tx, attempt)
 
 
 def keep(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> LoadedAttempt:
-    """Stores the seat that a move led to and, if that ended the game, all that follows."""
+    """Stores the progress after a move and, if the game ended, updates totals, sheet and log."""
     before = loaded.attempt
     if loaded.obstacle:
         raise Refused(loaded.obstacle)
     if progress.seed != loaded.progress.seed and not loaded.progress.record.result:
         raise Refused("Keep this roll before you roll again, so that the table sees it.")
-    attempt = _swap(tx, before, progress)
+    attempt = _store_progress(tx, before, progress)
     finished = _OVER if attempt.over and not attempt.is_free else ""
     loaded = replace(loaded, attempt=attempt, progress=progress, obstacle=finished)
     if attempt.over:
@@ -84,7 +84,7 @@ def keep(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> Lo
 
 
 def options_for(member: Member, game: Game, terms: Mapping[str, object]) -> Options:
-    """Raises, in words for the table, if the member's sheet makes no game of it."""
+    """A game's options with a member's sheet filled in. Raises if they cannot be played."""
     try:
         options = member.sheet.options_for(game, terms)
         options.check_playable()
@@ -144,7 +144,7 @@ def _first_options(attempt: Attempt, challenge: Challenge | None, player: Member
 
 def _obstacle(tx: MemberTransaction, attempt: Attempt) -> str:
     if attempt.member_id != tx.me.id:
-        return _ANOTHERS
+        return _NOT_YOURS
     if attempt.over and not attempt.is_free:
         return _OVER
     if daily.lapsed(tx, attempt):
@@ -158,7 +158,7 @@ def _obstacle(tx: MemberTransaction, attempt: Attempt) -> str:
     return ""
 
 
-def _swap(tx: MemberTransaction, attempt: Attempt, progress: Progress) -> Attempt:
+def _store_progress(tx: MemberTransaction, attempt: Attempt, progress: Progress) -> Attempt:
     result = progress.record.result
     brought = attempt.sheet_json if attempt.stage == AttemptStage.PLAYING else tx.me.sheet_json
     if attempt.stage == AttemptStage.WAITING and not attempt.challenge_id:

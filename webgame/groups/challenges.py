@@ -14,7 +14,7 @@ from webgame.rules.games import find_game
 from webgame.rules.options import Options, Plain
 
 EVERYONE = "all"
-"""Every member at the time of sending, apart from the game master."""
+"""The recipient that means every present member but the game master."""
 
 
 def terms_of(options: Options) -> dict[str, Plain]:
@@ -37,7 +37,7 @@ def send(
     same_dice: bool,
     ticket: str = "",
 ) -> Challenge:
-    """A double click brings one ticket twice, and sends one challenge."""
+    """Sends a challenge. A double click brings one ticket twice, and sends only one."""
     tx.require_master()
     store, group, game = tx.store, tx.group, find_game(game_id)
     terms = json.dumps(read_terms(game, given), ensure_ascii=False)
@@ -61,18 +61,18 @@ def send(
     challenge = Challenge(
         challenge_id, group.id, number, read_title(title), game.id, terms, same_dice, tx.now
     )
-    _check_room(tx, challenge)
+    _check_open_limit(tx, challenge)
     store.add(challenge)
     shared = links.new_id()
     seeds = [shared if same_dice else links.new_id() for _ in players]
-    store.add(*(_try(tx, challenge, *pair) for pair in zip(players, seeds, strict=True)))
+    store.add(*(_new_attempt(tx, challenge, *pair) for pair in zip(players, seeds, strict=True)))
     whom = "everyone" if to == EVERYONE else players[0].nickname
     tx.announce(f"sent “{challenge.title}” to {whom}{', on the same dice' * same_dice}.")
     return challenge
 
 
 def grant_retry(tx: MemberTransaction, challenge_id: str, member_id: str) -> None:
-    """On new dice, and with the sheet as the last try left it."""
+    """Gives a member another try, on new dice and with the sheet as the last try left it."""
     tx.require_master()
     challenge, member = tx.find(Challenge, challenge_id), tx.find(Member, member_id)
     tries = [a for a in tx.store.attempts_at([challenge.id]) if a.member_id == member.id]
@@ -80,8 +80,8 @@ def grant_retry(tx: MemberTransaction, challenge_id: str, member_id: str) -> Non
         raise Refused(f"{member.nickname} has no finished attempt to try again.")
     if len(tries) >= limits.TRIES:
         raise Refused(f"A member gets at most {limits.TRIES} tries at one challenge.")
-    _check_room(tx, challenge)
-    tx.store.add(_try(tx, challenge, member, links.new_id(), len(tries) + 1))
+    _check_open_limit(tx, challenge)
+    tx.store.add(_new_attempt(tx, challenge, member, links.new_id(), len(tries) + 1))
     tx.announce(f"gave {member.nickname} another try at “{challenge.title}”.")
 
 
@@ -101,13 +101,13 @@ def withdraw(tx: MemberTransaction, challenge_id: str) -> None:
 
 
 def delete(tx: MemberTransaction, challenge_id: str) -> None:
-    """With its results. What it did to the sheets stays."""
+    """Deletes a challenge and its results. What it did to the sheets stays."""
     tx.require_master()
     tx.store.delete(tx.find(Challenge, challenge_id))
     tx.touch()
 
 
-def _check_room(tx: MemberTransaction, challenge: Challenge) -> None:
+def _check_open_limit(tx: MemberTransaction, challenge: Challenge) -> None:
     open_ids = {attempt.challenge_id for attempt in tx.store.open_attempts(tx.group.id)}
     if len(open_ids | {challenge.id}) > limits.OPEN_CHALLENGES:
         raise Refused(
@@ -115,7 +115,7 @@ def _check_room(tx: MemberTransaction, challenge: Challenge) -> None:
         )
 
 
-def _try(
+def _new_attempt(
     tx: MemberTransaction, challenge: Challenge, member: Member, seed: str, number: int = 1
 ) -> Attempt:
     return Attempt(

@@ -1,4 +1,4 @@
-"""Games side by side, roll by roll."""
+"""Lays games side by side, roll by roll."""
 
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
@@ -8,8 +8,10 @@ from webgame.rules.record import Record
 
 
 class Turn(NamedTuple):
+    """A roll, and the moves that followed it in words."""
+
     roll: Roll
-    """Empty for the moves before the first roll."""
+    """The faces, or none for the moves before the first roll."""
     moves: list[str]
 
 

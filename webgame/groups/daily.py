@@ -23,7 +23,7 @@ def untouched(tx: MemberTransaction, day: date) -> list[Attempt]:
 
 
 def blank(member: Member, day: date, game_id: str) -> Attempt:
-    """Its id follows from whose it is and when, so that nobody can have a second."""
+    """A round not yet begun. Its id comes from member, day and game, so there is no second."""
     seed = f"{day}-{game_id}"
     return Attempt(
         f"{member.id}-{seed}", member.group_id, member.id, game_id, seed, day.toordinal()
@@ -35,5 +35,5 @@ def lapsed(tx: MemberTransaction, attempt: Attempt) -> bool:
 
 
 def _last_open_day(tx: MemberTransaction) -> date:
-    """A round begun before midnight can still be finished on the next day."""
+    """Yesterday, as a round begun before midnight can be finished on the next day."""
     return tx.today - timedelta(days=1)

@@ -1,4 +1,4 @@
-"""What a member sees at the table. No query here grows with the group's age."""
+"""The data for a group's dashboard. No query here grows with the group's age."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ RECENT_LINES = 12
 
 
 class AttemptRow(NamedTuple):
-    """An attempt as one visitor may see it."""
+    """An attempt, its player, and whether its moves are hidden from the viewer."""
 
     attempt: Attempt
     member: Member
@@ -24,7 +24,7 @@ class AttemptRow(NamedTuple):
 
 
 class PendingChallenge(NamedTuple):
-    """A challenge that the visitor has still to finish."""
+    """A challenge that the viewer has still to finish."""
 
     challenge: Challenge
     attempt: Attempt
@@ -32,9 +32,11 @@ class PendingChallenge(NamedTuple):
 
 @dataclass(frozen=True)
 class ChallengeResults:
+    """A challenge, with everyone's attempts at it."""
+
     challenge: Challenge
     entries: list[AttemptRow]
-    """By member, and then by try."""
+    """The attempts, by member and then by try."""
 
     @property
     def open(self) -> bool:
@@ -46,14 +48,18 @@ class ChallengeResults:
 
 @dataclass(frozen=True)
 class DayResults:
+    """One day's standings and attempts."""
+
     date: date
     standings: list[Standing]
     entries: dict[tuple[str, str], AttemptRow]
-    """By member and game."""
+    """The attempts, by member id and game id."""
 
 
 @dataclass(frozen=True)
 class Dashboard:
+    """All that a group's main page shows to one member."""
+
     members: list[Member]
     rounds: list[Attempt]
     today: DayResults
@@ -76,26 +82,30 @@ def table(tx: MemberTransaction) -> Dashboard:
         day(tx, members, hides, tx.today),
         ranking.of_week(tx, members, tx.today),
         ranking.of_all_time(members),
-        sorted(latest, key=lambda contest: not contest.open),
+        sorted(latest, key=lambda results: not results.open),
         log(members, store.latest(LogLine, group_id, RECENT_LINES)),
     )
 
 
 def calls(tx: MemberTransaction) -> list[PendingChallenge]:
-    """The one under way, and then the oldest first."""
+    """The member's unfinished challenges: the one under way, and then the oldest first."""
     mine = [a for a in tx.store.open_attempts(tx.group.id) if a.member_id == tx.me.id]
     found = [
         PendingChallenge(tx.find(Challenge, attempt.challenge_id or ""), attempt)
         for attempt in mine
     ]
-    return sorted(found, key=lambda call: (not call.attempt.record, call.challenge.number))
+    return sorted(found, key=lambda pending: (not pending.attempt.record, pending.challenge.number))
 
 
 def newest_first(calls: list[PendingChallenge]) -> list[PendingChallenge]:
-    """By arrival, so that a retry is new however old its challenge. One under way comes last."""
+    """Sorts by arrival, so that a retry is new however old its challenge. One begun comes last."""
     return sorted(
         calls,
-        key=lambda call: (not call.attempt.record, call.attempt.changed, call.challenge.number),
+        key=lambda pending: (
+            not pending.attempt.record,
+            pending.attempt.changed,
+            pending.challenge.number,
+        ),
         reverse=True,
     )
 
@@ -116,7 +126,7 @@ def day(
 def contests(
     tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, challenges: list[Challenge]
 ) -> list[ChallengeResults]:
-    """The newest first."""
+    """The results of these challenges, the newest first."""
     if not challenges:
         return []
     tries = defaultdict(list)
@@ -140,7 +150,7 @@ def rivals(tx: MemberTransaction, attempt: Attempt) -> list[AttemptRow]:
         return []
     found = day(tx, members, hides, attempt.date).entries
     entries = [entry for (_, game_id), entry in found.items() if game_id == attempt.game_id]
-    return sorted(entries, key=_merit)
+    return sorted(entries, key=_rank_key)
 
 
 def log(members: list[Member], lines: list[LogLine]) -> list[tuple[LogLine, Member]]:
@@ -152,6 +162,6 @@ def _try_number(attempt: Attempt) -> int:
     return attempt.number
 
 
-def _merit(entry: AttemptRow) -> tuple[bool, bool, int, str]:
+def _rank_key(entry: AttemptRow) -> tuple[bool, bool, int, str]:
     attempt = entry.attempt
     return attempt.outcome != "won", not attempt.over, attempt.lost or 0, entry.member.nickname

@@ -1,10 +1,10 @@
-"""Why a group's request can fail."""
+"""The errors that a request to a group can raise."""
 
 from webgame.rules.errors import InputError
 
 
 class Outsider(InputError):
-    """No such group, or not a member of it. The two must look alike."""
+    """The group does not exist, or this is no member of it. The two must look alike."""
 
     def __init__(self) -> None:
         super().__init__(

@@ -1,4 +1,4 @@
-"""Everything that a group holds, for its game master. No link or nonce is part of it.
+"""Exports all that a group holds, apart from links and nonces, for its game master.
 
 Rows are written as they are read, so that years of results take no more memory than a day's.
 """
@@ -20,6 +20,8 @@ Rows = Iterator[tuple[Any, ...]]
 
 
 class ExportTable(NamedTuple):
+    """One table of the export: its column names, separated by spaces, and its rows."""
+
     columns: str
     rows: Callable[[MemberTransaction], Rows]
 
@@ -79,7 +81,7 @@ def _challenges(tx: MemberTransaction) -> Rows:
 
 
 def _results(tx: MemberTransaction) -> Rows:
-    """The game master plays too, so dice that they have still to play are left out."""
+    """The results, without the moves on dice that the game master has still to play."""
     nicknames, hides = _nicknames(tx), hide_spoilers(tx)
     challenges = {c.id: c for c in tx.store.every(Challenge, tx.group.id, "number")}
     for attempt in tx.store.every(Attempt, tx.group.id, "changed", "id"):

@@ -19,7 +19,7 @@ def options(member: Member) -> Options:
 
 
 def refreshed(progress: Progress, member: Member) -> Progress:
-    """Starts afresh between rolls, if something else has changed the sheet."""
+    """Restarts the roller between rolls, if something else has changed the sheet."""
     result, wanted = progress.record.result, options(member)
     if result and progress.record.options.changed(**result.carry) != wanted:
         return progress.moved_to(Record.begin(_GAME, wanted))

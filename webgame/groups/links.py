@@ -13,17 +13,17 @@ from webgame.groups.model import Group, Member
 
 
 def new_id() -> str:
-    """60 random bits, in lower-case letters and digits."""
-    return _spelled(secrets.token_bytes(10))[:12]
+    """A new id of 60 random bits, in lower-case letters and digits."""
+    return _base32(secrets.token_bytes(10))[:12]
 
 
 def new_ticket() -> str:
-    """Goes in a form that makes something new, and is never stored."""
-    return _spelled(secrets.token_bytes(15))
+    """A random token, never stored, by which a form that is sent twice is recognised."""
+    return _base32(secrets.token_bytes(15))
 
 
 def ids_for(key: bytes, ticket: str, *names: str) -> list[str]:
-    """New ids, but the same ones for a form that is sent twice."""
+    """New ids derived from a ticket, so that a form that is sent twice gets the same ones."""
     if not re.fullmatch("[a-z2-7]{24}", ticket):
         ticket = new_ticket()
     return [_secret(key, "ticket", ticket, name)[:12] for name in names]
@@ -42,9 +42,9 @@ def matches(given: str, secret: str) -> bool:
 
 
 def _secret(key: bytes, *parts: str) -> str:
-    return _spelled(hmac.digest(key, "\n".join(["link 1", *parts]).encode(), "sha256")[:15])
+    return _base32(hmac.digest(key, "\n".join(["link 1", *parts]).encode(), "sha256")[:15])
 
 
-def _spelled(data: bytes) -> str:
-    """Without the marks that chat apps take for formatting or for the end of a link."""
+def _base32(data: bytes) -> str:
+    """Bytes in base 32, which has no marks that chat apps take for formatting or a link's end."""
     return b32encode(data).decode().lower()

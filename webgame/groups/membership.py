@@ -1,4 +1,4 @@
-"""Founding a group, getting into it, and the game master's say over who is in it."""
+"""Founds, joins, changes and deletes groups, and manages their members."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,14 +17,14 @@ _DEAD_LINK = "This private link does not work, or has been replaced. Ask for a n
 
 
 def found(groups: Groups, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
-    """Gives the game master. A double click sends one ticket twice, and makes one group."""
+    """Creates a group and returns its game master. A ticket sent twice makes only one."""
     (group_id,) = links.ids_for(groups.key, ticket, "group")
     name = read_group_name(name)
     group = Group(group_id, name, read_zone(zone), links.new_id(), int(groups.clock()))
-    master = replace(_newcomer(groups, group, nickname, ticket), master=True)
+    master = replace(_new_member(groups, group, nickname, ticket), master=True)
     with groups.store("exclusive") as store:
         if store.get(Group, group.id):
-            return _same_again(store.get(Member, master.id), master)
+            return _resubmitted(store.get(Member, master.id), master)
         if store.count_groups() >= limits.GROUPS:
             raise Refused(f"This server is full: it holds at most {limits.GROUPS} groups.")
         store.add(group)
@@ -42,12 +42,12 @@ def invited_to(groups: Groups, group_id: str, secret: str) -> Group:
 
 def join(groups: Groups, group_id: str, secret: str, nickname: str, ticket: str = "") -> Member:
     invited = invited_to(groups, group_id, secret)
-    member = _newcomer(groups, invited, nickname, ticket)
+    member = _new_member(groups, invited, nickname, ticket)
     with groups.open_group(group_id, "write") as (store, group):
         if group.nonce != invited.nonce:
             raise Missing(_DEAD_INVITATION)
         if earlier := store.get(Member, member.id):
-            return _same_again(earlier, member)
+            return _resubmitted(earlier, member)
         members = store.members(group.id)
         if len(members) >= limits.MEMBERS:
             raise Refused(f"This group is full: it holds at most {limits.MEMBERS} members.")
@@ -58,7 +58,7 @@ def join(groups: Groups, group_id: str, secret: str, nickname: str, ticket: str 
 
 
 def holder_of(groups: Groups, group_id: str, member_id: str, secret: str) -> tuple[Group, Member]:
-    """Whose private link this is."""
+    """The group and the member that a private link belongs to."""
     with suppress(Outsider), groups.open_group(group_id, "read") as (store, group):
         member = store.get(Member, member_id)
         here = member and member.group_id == group.id
@@ -81,13 +81,13 @@ def renew_link(tx: MemberTransaction, member_id: str) -> Member:
         tx.require_master()
     member = tx.store.change(tx.find(Member, member_id), nonce=links.new_id())
     if member.id != tx.me.id:
-        # The game master gets to see the new link, so the table must know.
+        # The game master gets to see the new link, so the group must know.
         tx.announce(f"issued a new private link to {member.nickname}.")
     return member
 
 
 def remove(tx: MemberTransaction, member_id: str) -> None:
-    """With their sheet, results, lines in the log, and challenges that were theirs alone.
+    """Removes a member, with their sheet, results, log lines and challenges that were theirs alone.
 
     Members may remove themselves. One line stays, or a second nickname could scout the dice and
     leave without a trace.
@@ -136,13 +136,13 @@ def delete_group(tx: MemberTransaction, typed_name: str) -> None:
     tx.store.delete(tx.group)
 
 
-def _newcomer(groups: Groups, group: Group, nickname: str, ticket: str) -> Member:
+def _new_member(groups: Groups, group: Group, nickname: str, ticket: str) -> Member:
     member_id, nonce = links.ids_for(groups.key, ticket, f"{group.id} member", f"{group.id} nonce")
     sheet, now = options_json(FIRST_SHEET), int(groups.clock())
     return Member(member_id, group.id, read_nickname(nickname), False, nonce, sheet, now)
 
 
-def _same_again(earlier: Member | None, member: Member) -> Member:
+def _resubmitted(earlier: Member | None, member: Member) -> Member:
     if earlier and (earlier.nonce, earlier.nickname) == (member.nonce, member.nickname):
         return earlier
     raise Refused("This form has been used already. Send it again to use a fresh one.")

@@ -1,4 +1,4 @@
-"""What a group keeps. Each class is a row of one table, field for field."""
+"""The stored data of groups. Each dataclass is a row of one table, field for field."""
 
 import json
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ from webgame.rules.options import Options, Plain
 from webgame.rules.record import Record
 
 WHOLE = 1_000_000
-"""Chances are stored in millionths, so that they add up alike in every database."""
+"""A chance of 1, as stored. Millionths add up alike in every database."""
 NOTICE = "aside"
-"""The tone of a line that stands without a nickname. It is filed under the game master."""
+"""The tone of a log line shown with no nickname. It is stored under the game master."""
 
 
 def options_json(options: Options) -> str:
@@ -31,14 +31,16 @@ def read_sheet(text: str) -> Sheet:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """A gaming group."""
+
     id: str
     name: str
     zone: str
     nonce: str
-    """Picks the invitation, together with the server's key. It tells nothing on its own."""
+    """The value from which the server's key derives the invitation. Alone it opens nothing."""
     created: int
     version: int = 0
-    """Rises whenever there is something new to show at the table."""
+    """A counter that rises whenever the dashboard has something new to show."""
 
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, ZoneInfo(self.zone))
@@ -46,12 +48,14 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """A person in a group, with their character sheet."""
+
     id: str
     group_id: str
     nickname: str
     master: bool
     nonce: str
-    """Picks the private link. A new one also signs every device out."""
+    """The value from which the private link is derived. A new one signs every device out."""
     sheet_json: str
     joined: int
     # Running totals of the daily, so that all-time standings cost the same after any years.
@@ -66,13 +70,15 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
+    """A game that the game master has sent to one member or to all."""
+
     id: str
     group_id: str
     number: int
     title: str
     game_id: str
     options_json: str
-    """Without the options that each member's sheet supplies."""
+    """Its options, without those that each member's sheet supplies."""
     same_dice: bool
     sent: int
 
@@ -86,16 +92,18 @@ class Challenge:
 
 
 class AttemptStage(StrEnum):
+    """How far an attempt has got."""
+
     WAITING = "waiting"
     PLAYING = "playing"
     ENDED = "ended"
-    """Over, but still to be reviewed: a move never waits for a solver."""
+    """The game is over but not yet reviewed, as a move never waits for a solver."""
     DONE = "done"
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """A member's go at a daily round (it has a day), a challenge, or the free roller."""
+    """A member's game: a daily round (it has a day), a challenge, or the free roller."""
 
     id: str
     group_id: str
@@ -105,7 +113,7 @@ class Attempt:
     day: int | None = None
     challenge_id: str | None = None
     number: int = 1
-    """Counts the tries at a challenge."""
+    """Which try at the challenge this is."""
     stage: str = AttemptStage.WAITING
     record: str = ""
     revision: int = 0
@@ -115,7 +123,7 @@ class Attempt:
     outcome: str | None = None
     headline: str = ""
     lost: int | None = None
-    """The chance lost to choices, once reviewed."""
+    """The chance of winning that its moves gave away, in millionths, once reviewed."""
     changed: int = 0
 
     @property
@@ -136,7 +144,7 @@ class Attempt:
 
     @property
     def status(self) -> str:
-        """`waiting`, `playing`, `won`, `lost`, or `rolled` where there was nothing to win."""
+        """One of `waiting`, `playing`, `won`, `lost`, or `rolled` if there was nothing to win."""
         return self.outcome or ("rolled" if self.over else str(self.stage))
 
     @property
@@ -146,7 +154,7 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class LogLine:
-    """An entry in the table's log: a member's nickname, and then this text."""
+    """An entry in a group's log, shown as a member's nickname and then this text."""
 
     group_id: str
     number: int
@@ -154,7 +162,7 @@ class LogLine:
     text: str
     at: int
     tone: str = ""
-    """`won`, `lost`, `roll`, `NOTICE`, or nothing."""
+    """The kind of line: `won`, `lost`, `roll`, `NOTICE`, or ""."""
     attempt_id: str | None = None
 
     @property

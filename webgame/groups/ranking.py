@@ -1,4 +1,4 @@
-"""Standings: by results (wins, then rounds finished), then by least lost to choices."""
+"""Ranks members by wins, then rounds finished, then the least chance given away by moves."""
 
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -9,8 +9,10 @@ from webgame.groups.transactions import MemberTransaction
 
 
 class Standing(NamedTuple):
+    """A member's row in a ranking."""
+
     place: int | None
-    """Shared by equals. None before a first result."""
+    """The rank, which equals share. None before a first result."""
     member: Member
     wins: int
     played: int
@@ -30,7 +32,6 @@ def of_week(tx: MemberTransaction, members: list[Member], day: date) -> list[Sta
 
 
 def monday_of(day: date) -> date:
-    """A week runs from Monday to Sunday."""
     return day - timedelta(days=day.weekday())
 
 
@@ -39,14 +40,14 @@ def of_all_time(members: list[Member]) -> list[Standing]:
 
 
 def ranked(members: list[Member], totals: Mapping[str, tuple[int, int, int]]) -> list[Standing]:
-    """Finishing counts before choices, or it would pay to walk away from a blunder."""
+    """Ranks members. Finishing counts before choices, or it would pay to abandon a blunder."""
     rows = [Standing(None, member, *totals.get(member.id, (0, 0, 0))) for member in members]
-    order = sorted(map(_merit, rows))
+    order = sorted(map(_rank_key, rows))
     return [
-        row._replace(place=order.index(_merit(row)) + 1) if row.played else row
-        for row in sorted(rows, key=_merit)
+        row._replace(place=order.index(_rank_key(row)) + 1) if row.played else row
+        for row in sorted(rows, key=_rank_key)
     ]
 
 
-def _merit(row: Standing) -> tuple[int, int, int]:
+def _rank_key(row: Standing) -> tuple[int, int, int]:
     return -row.wins, -row.played, row.lost

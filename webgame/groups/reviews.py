@@ -1,4 +1,4 @@
-"""Works out what finished daily rounds lost to choices, apart from the move that ended them."""
+"""Reviews finished daily rounds, outside the request that ended them."""
 
 from fractions import Fraction
 
@@ -10,7 +10,7 @@ from webgame.odds.pool import SolverPool
 
 
 def settle(groups: Groups, credentials: Credentials, solvers: SolverPool) -> None:
-    """Never waits: a round whose solver is cold stays in the store for a later call."""
+    """Stores the chance that ended rounds gave away, skipping any whose solver is not ready."""
     with groups.reading(credentials) as tx:
         ended = tx.store.unreviewed(tx.group.id)
     costs = {a.id: cost for a in ended if (cost := _cost(a, solvers)) is not None}

@@ -18,7 +18,7 @@ FIRST_SHEET = Sheet.read({"weapon": "Sword: RB"})
 
 
 def edit(tx: MemberTransaction, member_id: str, shown: str, typed: Mapping[str, object]) -> None:
-    """Takes only what the game master changed, so that a wound taken meanwhile stays.
+    """Saves only the fields that the game master changed, so that a wound taken meanwhile stays.
 
     `shown` is the sheet that the form was drawn from, as JSON.
     """

@@ -7,7 +7,7 @@ from webgame.groups.model import Attempt
 from webgame.groups.transactions import MemberTransaction
 
 SpoilerCheck = Callable[[Attempt], bool]
-"""Tells whether an attempt's moves and headline are hidden from the visitor."""
+"""Tells whether an attempt's moves and headline are hidden from the viewer."""
 
 
 def hide_spoilers(tx: MemberTransaction) -> SpoilerCheck:

@@ -1,4 +1,4 @@
-"""Every query, within one transaction. Rows go in and come out as the classes of `model`."""
+"""Every SQL query on groups. Rows go in and come out as the classes of `model`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
@@ -57,6 +57,8 @@ _TOTALS = (
 
 
 class Store:
+    """The queries, run within one transaction."""
+
     def __init__(self, connection: Connection) -> None:
         self._run: Callable[..., Any] = connection.execute
 
@@ -70,22 +72,22 @@ class Store:
 
     def change(self, row: Row, **changes: Any) -> Row:
         table = _TABLES[type(row)]
-        self._run(table.update().where(*_this(row)), changes)
+        self._run(table.update().where(*_by_primary_key(row)), changes)
         return replace(row, **changes)
 
     def delete(self, row: Row) -> None:
-        """Deletes all that belongs to it too."""
-        self._run(_TABLES[type(row)].delete().where(*_this(row)))
+        """Deletes a row and all that belongs to it."""
+        self._run(_TABLES[type(row)].delete().where(*_by_primary_key(row)))
 
     def every(self, kind: type[Row], group_id: str, *order: str) -> Iterator[Row]:
-        """All of a group's rows of one kind, however many, a few at a time."""
+        """Streams all of a group's rows of one kind, in batches."""
         table = _TABLES[kind]
         query = _ALL[kind].where(table.c.group_id == group_id)
         query = query.order_by(*(table.c[name].nulls_last() for name in order))
         return (kind(*row) for row in self._run(query.execution_options(yield_per=1000)))
 
     def lock(self, group_id: str) -> Group | None:
-        """Waits for the group's other writers, and holds them off until this transaction ends."""
+        """Gets a group and locks out its other writers until this transaction ends."""
         return self._one(Group, _LOCK, group_id)
 
     def touch(self, group_id: str) -> None:
@@ -163,5 +165,5 @@ class Store:
         return [kind(*row) for row in self._run(_ALL[kind].where(*conditions))]
 
 
-def _this(row: Row) -> list[ColumnElement[bool]]:
+def _by_primary_key(row: Row) -> list[ColumnElement[bool]]:
     return [column == getattr(row, column.name) for column in _TABLES[type(row)].primary_key]

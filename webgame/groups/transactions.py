@@ -1,4 +1,4 @@
-"""The way in: every request becomes one transaction, as one checked member."""
+"""Opens a database transaction for each request, as a member whose credentials are checked."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from webgame.storage.database import Database
     from webgame.storage.engines import Mode
 
-Part = TypeVar("Part", Member, Challenge, Attempt)
+GroupRow = TypeVar("GroupRow", Member, Challenge, Attempt)
 
 
 class Credentials(NamedTuple):
-    """Who a device is signed in as. It counts only inside a signed cookie."""
+    """The member that a device is signed in as. It is trusted only from a signed cookie."""
 
     group_id: str
     member_id: str
@@ -36,6 +36,8 @@ class Credentials(NamedTuple):
 
 @dataclass(frozen=True)
 class MemberTransaction:
+    """A transaction on one group, on behalf of the member `me`."""
+
     store: "Store"
     key: bytes
     now: int
@@ -48,22 +50,22 @@ class MemberTransaction:
 
     @property
     def version(self) -> str:
-        """Differs whenever the table would look different: after news, and after midnight."""
+        """A token that changes whenever the dashboard would: after any change, and at midnight."""
         return f"{self.group.version}.{self.today.toordinal()}"
 
     def require_master(self) -> None:
         if not self.me.master:
             raise Forbidden("Only the game master can do that.")
 
-    def find(self, kind: type[Part], row_id: str) -> Part:
-        """Only within this group."""
+    def find(self, kind: type[GroupRow], row_id: str) -> GroupRow:
+        """Gets a row of this group by its id, or raises `Missing`."""
         row = self.store.get(kind, row_id)
         if row is None or row.group_id != self.group.id:
             raise Missing(f"This group has no such {kind.__name__.lower()}, or no longer has.")
         return row
 
     def touch(self) -> None:
-        """Makes everyone's screen refresh."""
+        """Raises the group's version, so that everyone's screen refreshes."""
         self.store.touch(self.group.id)
 
     def announce(self, text: str, tone: str = "", attempt: Attempt | None = None) -> None:
@@ -77,7 +79,7 @@ class MemberTransaction:
 
 
 class Groups:
-    """All the groups of a server."""
+    """A server's groups: opens their database on first use, and transactions on it."""
 
     def __init__(
         self, location: Path | str, key: bytes, clock: Callable[[], float] = time.time
@@ -120,12 +122,12 @@ class Groups:
         return self._transaction(credentials, "read")
 
     def writing(self, credentials: Credentials) -> AbstractContextManager[MemberTransaction]:
-        """A group has one writer at a time, across processes, so that no check can go stale."""
+        """Opens a transaction as the group's only writer in any process, so no check goes stale."""
         return self._transaction(credentials, "write")
 
     @contextmanager
     def open_group(self, group_id: str, mode: "Mode") -> Iterator[tuple["Store", Group]]:
-        """For someone who is yet to show an invitation, a private link or a badge."""
+        """Opens a transaction on a group. The caller must still check who is asking."""
         if not (self._database or in_use(self.location)):
             raise Outsider
         with self.store(mode) as store:

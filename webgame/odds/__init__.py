@@ -29,7 +29,7 @@ def figures(game: str | int, /, **options: object) -> dict[str, Fraction]:
 
 
 def solve(numbers: Iterable[int] | str, **options: object) -> str | None:
-    """A simple way to make the target from 3 to 5 numbers, or None. Takes the options of 23.
+    """Finds a simple way to make the target from 3 to 5 numbers, or None. Takes 23's options.
 
     >>> solve([3, 3, 8, 8], target=24)
     '8 / (3 - 8 / 3)'

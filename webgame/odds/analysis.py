@@ -1,4 +1,4 @@
-"""All that the odds package knows about one game."""
+"""The interface through which shared code asks for a game's odds."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ from webgame.rules.game import Game, State
 
 
 class HitPointCosts(NamedTuple):
-    """What a story charges, in hit points, for the things that a game's result counts."""
+    """A character's hit points, and how many of them each event in a game costs."""
 
     hp: int
     each: tuple[tuple[str, int], ...] = ()
-    """The cost of each thing, by the key that counts it in the result's detail."""
+    """The cost of each event, by the key that counts it in `Result.detail`."""
 
     def cost(self, counts: Mapping[str, int]) -> int:
         return min(self.hp, sum(cost * counts.get(key, 0) for key, cost in self.each))
@@ -29,7 +29,7 @@ def _always(options: Any) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
-    """Each function takes the game's options. Those that search are pickled to the worker."""
+    """One game's odds, as functions of its options. Those that search are pickled to a worker."""
 
     measures: Mapping[str, Measure]
     """What each figure means, by name."""
@@ -38,9 +38,9 @@ class Analysis:
     """The chance that best play wins a game as it is dealt."""
     solver: type[Solver] | None
     chance_alive: Callable[[Any, HitPointCosts], float] | None = None
-    """The chance to win and outlive the tolls, in a game that has things to charge for."""
+    """The chance to win with hit points left, in a game whose events can cost some."""
     winnable: Callable[[Any], bool] = _always
-    """False where there is nothing to win, and so nothing to coach."""
+    """Whether there is anything to win, and so anything to coach."""
     check_size: Callable[[Any], None] = any_size
     """Raises `TooHeavy`, with no search, for options that would take too long."""
     studies: tuple[Study, ...] = ()
@@ -49,7 +49,7 @@ class Analysis:
 
     @classmethod
     def of_solver(cls, game: Game, solver: type[Solver]) -> Self:
-        """What follows from a solver alone."""
+        """The analysis of a game that has only a solver."""
         chance = partial(_opening_chance, game.start, solver)
         return cls(
             measures={"success": Measure("Chance to win")},

@@ -1,4 +1,4 @@
-"""Advice and reviews, written once for any solver."""
+"""The coach: advice on moves and reviews of games, for any solver."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,31 +12,37 @@ from webgame.rules.record import Record
 
 
 class Advice(NamedTuple):
+    """The best move in a position."""
+
     move: str
     reading: Fraction
     """What the meter shows after the move."""
 
 
 class Point(NamedTuple):
+    """The meter's reading at one step of a game, and the kind of step."""
+
     reading: Fraction
     cause: Literal["start", "roll", "move"]
 
 
 class Mistake(NamedTuple):
+    """A move that was worse than the best one."""
+
     before: Record
     played: str
     better: str
     cost: Fraction
-    """Always above 0: the chance lost, or the mean damage added."""
+    """The chance lost, or the mean damage added. It is always above 0."""
 
 
 @dataclass(frozen=True)
 class Review:
-    """Luck and choices are changes in the reading: times `measure.sign`, above 0 is good."""
+    """How far a game's reading was moved by luck and by choices. `measure.sign` is the good way."""
 
     measure: Measure
     points: tuple[Point, ...]
-    """One for each entry of the record's history."""
+    """The reading at each entry of the record's history."""
     luck: Fraction
     choices: Fraction
     decisions: int
@@ -46,7 +52,7 @@ class Review:
 
 
 def best_move(solver: Solver, state: State) -> Advice:
-    """Of equally good moves, the earliest, which is the most obvious."""
+    """The best move. Of equally good ones it is the earliest, which is the most obvious."""
     best = solver.value(state)
     for move in state.moves:
         after = state.after_move(move)

@@ -1,10 +1,10 @@
-"""Why a question about odds may go unanswered."""
+"""The errors for a question about odds that goes unanswered."""
 
 from webgame.rules.errors import InputError
 
 
 class TooHeavy(InputError):
-    """A question past the stated bound. Asking again will not help."""
+    """The question is too large to solve. Asking again will not help."""
 
 
 class Busy(Exception):

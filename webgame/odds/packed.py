@@ -1,10 +1,10 @@
-"""Large exact numbers, stored at a fraction of the size of a list of them."""
+"""Compact storage for large integers."""
 
 from collections.abc import Iterable
 
 
 class PackedIntegers:
-    """A read-only list of integers from 0 up."""
+    """A read-only list of non-negative integers, packed into bytes."""
 
     __slots__ = ("_bytes", "_width")
 

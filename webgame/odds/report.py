@@ -1,4 +1,4 @@
-"""Figures and charts for other programs: JSON and CSV."""
+"""Writes figures and charts as JSON and CSV."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ def tuning_json(game: Game, tuning: Tuning) -> dict[str, Any]:
 
 
 def chart_csv(chart: Chart) -> str:
-    """Decimals, then each exact fraction in two columns: a spreadsheet takes 1/6 for a date."""
+    """A chart as CSV. Exact fractions take two columns, as a spreadsheet reads 1/6 as a date."""
     labels = [series.measure.label for series in chart.series]
     marks = [chart.mark] if chart.mark else []
     exact = [f"{label} ({part})" for label in labels for part in ("numerator", "denominator")]

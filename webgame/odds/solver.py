@@ -1,4 +1,4 @@
-"""A solver answers one question: what is this state worth under best play?"""
+"""The interface of a solver, which gives the value of any state under best play."""
 
 from abc import ABC, abstractmethod
 from fractions import Fraction
@@ -6,26 +6,26 @@ from typing import Any, NamedTuple
 
 
 class Value(NamedTuple):
-    """Higher is better: first by the chance to win, then by the tie-break."""
+    """How good a state is: the chance to win, then a tie-break. Higher is better."""
 
     chance: Fraction
     tiebreak: Fraction = Fraction(0)
 
 
 class Measure(NamedTuple):
-    """What a meter, a figure or a chart's axis shows."""
+    """A quantity that a meter, a figure or a chart's axis shows."""
 
     label: str
     is_chance: bool = True
     sign: int = 1
-    """1 if the player wants more of it, and -1 if less."""
+    """The better direction: 1 for more, and -1 for less."""
 
     def text(self, value: Fraction, places: int = 1) -> str:
         return percent(value, places) if self.is_chance else f"{float(value):.{places + 1}f}"
 
 
 def percent(chance: Fraction | float, places: int = 1) -> str:
-    """Such as "63.3%". Only certainty reads as 0% or 100%."""
+    """A chance as text, such as "63.3%". Only certainty reads as 0% or 100%."""
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
     step = 10**-places
@@ -35,7 +35,7 @@ def percent(chance: Fraction | float, places: int = 1) -> str:
 
 
 class Solver(ABC):
-    """Built once for a set of options, and then quick to ask about any state of that game.
+    """The values of a game's states, computed once for a set of options and quick to look up.
 
     It is built in the worker and pickled to the web process, so it holds only its tables.
     """
@@ -49,5 +49,5 @@ class Solver(ABC):
     def value(self, state: Any) -> Value: ...
 
     def reading(self, state: Any) -> Fraction:
-        """The meter's value, in `measure`."""
+        """The number that the coach's meter shows for a state, in `measure`."""
         return self.value(state).chance

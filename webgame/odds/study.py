@@ -1,4 +1,4 @@
-"""A study is one question that the lab asks of a game. It is answered as plain data."""
+"""Studies, the questions that the lab asks of a game, and their answers as plain data."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,15 +14,19 @@ Changes = Mapping[str, Plain]
 
 @dataclass(frozen=True)
 class Series:
+    """One line or set of bars in a chart."""
+
     measure: Measure
     changes: Changes = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Row:
+    """One label on a chart's axis, with its values."""
+
     label: str
     values: Sequence[Fraction]
-    """One for each series."""
+    """A value for each series."""
     changes: Changes = field(default_factory=dict)
     current: bool = False
     """Whether it stands for the options as they are."""
@@ -31,13 +35,15 @@ class Row:
 
 @dataclass(frozen=True, kw_only=True)
 class Chart:
-    kind: Literal["columns", "stacks", "lines", "bars", "heat"]
-    """Rows run along the bottom, except in bars and heat. Lines need numbers for labels.
+    """A study's answer in numbers."""
 
-    In stacks the first series is the total, and the rest are its parts.
+    kind: Literal["columns", "stacks", "lines", "bars", "heat"]
+    """How it is drawn. Rows run along the bottom, except in bars and heat.
+
+    Lines need numbers for labels. In stacks the first series is the total of the rest.
     """
     axis: str
-    """What the rows are."""
+    """The title of the rows' axis."""
     series: Sequence[Series]
     rows: Sequence[Row]
     finding: str
@@ -49,7 +55,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Listing:
-    """An answer that is not numbers."""
+    """A study's answer in lines of text."""
 
     finding: str
     lines: Sequence[str] = ()
@@ -61,15 +67,17 @@ def any_size(*question: Any) -> None:
 
 @dataclass(frozen=True)
 class Study:
+    """One question that the lab asks of a game."""
+
     id: str
     title: str
     answer: Callable[[Any, Any], Chart | Listing]
-    """Takes the game's options and the study's inputs. It runs in the worker."""
+    """Answers it, in a worker, from the game's options and the study's inputs."""
     inputs: type[Options] = Options
     """The study's own settings. They share a query string with the game's, so names differ."""
     check_size: Callable[[Any, Any], None] = any_size
     charted: bool = True
-    """False if its answer is a `Listing`."""
+    """Whether its answer is a `Chart`, and not a `Listing`."""
 
 
 def chances_of(*labels: str) -> list[Series]:

@@ -1,4 +1,4 @@
-"""From "I want about 70%" to the nearest settings."""
+"""Finds the settings that come nearest to a wanted chance, such as 70%."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -22,28 +22,32 @@ _CHANCE = re.compile(rf"(?:about|~|≈)? *{_NUMBER} *(?:(%|per ?cent)|(?:/|in|ou
 
 @dataclass(frozen=True)
 class TunableOption:
-    """The option that tuning turns, and the figure that it watches."""
+    """The option that tuning changes, and the figure that it brings near the goal."""
 
     option: str
     figure: str
     settings: Callable[[Any, Fraction], Iterable[tuple[Plain, Fraction]]]
-    """Values of the option with their chances, which include those nearest to a goal.
+    """Gives values of the option with their chances, including those nearest to a goal.
 
     Of two that are equally near, the earlier is preferred.
     """
 
 
 class Match(NamedTuple):
+    """Options that tuning found, with their figures."""
+
     options: Options
     figures: dict[str, Fraction]
 
 
 @dataclass(frozen=True)
 class Tuning:
+    """The result of tuning for a goal."""
+
     tunable: TunableOption
     goal: Fraction
     matches: list[Match]
-    """Nearest first."""
+    """The settings found, nearest first."""
 
     @property
     def near(self) -> bool:
@@ -73,7 +77,7 @@ def tune(
 
 
 def read_chance(text: str) -> Fraction:
-    """`70%`, `70`, `0.7`, `7/10` or `7 in 10`."""
+    """Reads a chance written as `70%`, `70`, `0.7`, `7/10` or `7 in 10`."""
     match = _CHANCE.fullmatch(folded(text[:100]).replace(",", ".").replace("⁄", "/"))
     if match and match[1] == "1" and not (match[2] or match[3]):
         raise Unreadable("A bare 1 is ambiguous: write 1% or 100%.", field=CHANCE)

@@ -1,1 +1,1 @@
-"""The games, pure: no web, I/O, clock or source of randomness. Private to this project."""
+"""The games' rules, with no web, I/O, clock or randomness. Private to this project."""

@@ -12,14 +12,16 @@ Row = tuple[object, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class DailyTable:
+    """A game's daily settings from one date on."""
+
     first_day: int = 1
     """The ordinal of the first date that it covers."""
     task: str
-    """The round in a line, as a format of its options `o`. Unlike the rest, it may be edited."""
+    """A one-line description, as a format string on the options `o`. Only this may be edited."""
     always: Mapping[str, object]
     columns: tuple[str, ...]
     rows: Sequence[Row]
-    """From the kindest to the hardest: a seventh for each day from Monday to Sunday."""
+    """The settings from easiest to hardest: a seventh of them for each day, Monday first."""
 
     def rows_for(self, weekday: int) -> Sequence[Row]:
         share = len(self.rows) // 7

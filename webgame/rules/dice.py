@@ -1,4 +1,4 @@
-"""Dice are passed in: the server's, a player's own and a test's all come through here."""
+"""Rolls, and their two sources: derived from the server's key, or typed in by a player."""
 
 import hmac
 import re
@@ -20,7 +20,7 @@ _PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 
 
 def keyed_source(key: bytes, scope: str, seed: str, roll: int) -> Source:
-    """The draws of one roll: always the same, and unknowable without the key.
+    """The random source for one roll: always the same, and unknowable without the key.
 
     This is version 1 of a stored format. Games in progress and past dailies depend on it.
     """
@@ -37,7 +37,7 @@ def keyed_source(key: bytes, scope: str, seed: str, roll: int) -> Source:
 
 
 def read_roll(text: str) -> Roll:
-    """Physical dice as people type them: `3 6 4 1`, `3,6,4,1` or `3641`."""
+    """Reads a roll of physical dice as people type it: `3 6 4 1`, `3,6,4,1` or `3641`."""
     if len(text) > MAX_TYPED:
         raise Unreadable(f"That is too long for a roll: the limit is {MAX_TYPED} characters.")
     words = re.findall(r"[a-z]+|[^\s,;.+&/-]", folded(text).translate(_PICTURES))

@@ -1,4 +1,4 @@
-"""What can be wrong with input. Each message is written for the person who typed it."""
+"""The errors for bad input. Each message is written for the person who typed it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ class InputError(ValueError):
         return self.labelled({})
 
     def labelled(self, labels: Mapping[str, str]) -> str:
-        """Such as "Hit points: It must be…". A field that has no label keeps its id."""
+        """The message after its field's label, or else id, as in "Hit points: It must be…"."""
         reason = self.reason(labels)
         return f"{labels.get(self.field, self.field)}: {reason}" if self.field else reason
 
@@ -53,7 +53,7 @@ class TryAgain(InputError):
 
 @contextmanager
 def in_field(field: str) -> Iterator[None]:
-    """Makes an error that is raised within it an error in this field."""
+    """Sets the `field` of any `InputError` raised in the block."""
     try:
         yield
     except InputError as error:

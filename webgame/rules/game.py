@@ -1,4 +1,4 @@
-"""The one interface behind which every game lives."""
+"""The interface that every game implements: `Game`, `State` and `Result`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -14,28 +14,30 @@ from webgame.rules.words import counted
 HINT = "hint"
 """The move that asks for a hint."""
 HINTED = "?"
-"""Starts the step that records a hint, which makes it final."""
+"""The prefix of a step that records a hint. Such a step cannot be undone."""
 
 
 @dataclass(frozen=True)
 class Result:
+    """How a game ended."""
+
     outcome: Literal["won", "lost"] | None
-    """None where there is nothing to win, as with a free roll."""
+    """Won or lost, or None where there is nothing to win, as with a free roll."""
     headline: str
     detail: Mapping[str, Any]
-    """What an embedding page is told. Its keys are public."""
+    """The facts that an embedding page is told. Its keys are public."""
     carry: Mapping[str, Plain] = field(default_factory=dict)
-    """What stays with the player, as options for another game."""
+    """What the player keeps, such as hit points, as options for another game."""
     affects_streak: bool = True
-    """False if the player had no part in the outcome."""
+    """Whether it counts for the streak, which it does not if the player had no part in it."""
     good_calls: int = 0
     """How often the player rightly said that a roll could not be won."""
     manner: str = ""
-    """What follows "won the game" in a sentence, if not a colon and the headline."""
+    """Words to follow "won the game" in a sentence. If empty, the headline follows."""
 
 
 class State(ABC):
-    """An immutable position. It wants dice, or offers moves, or has a result: exactly one.
+    """An immutable position. It does exactly one of: want dice, offer moves, have a result.
 
     A move is short text with no space or `@`, and does not start with a digit.
     """
@@ -64,11 +66,11 @@ class State(ABC):
 
     @abstractmethod
     def describe(self, step: str) -> str:
-        """A step from here as an instruction, such as "put the 5 in the top hundreds"."""
+        """A step in words, such as "put the 5 in the top hundreds"."""
 
     @property
     def dice_words(self) -> str:
-        """The dice wanted, for a player who rolls their own."""
+        """The dice to roll, in words, for a player who rolls their own."""
         return counted(self.dice_wanted, "die", "dice")
 
     def deal(self, draw: Source) -> Roll:
@@ -78,7 +80,7 @@ class State(ABC):
         """Refuses a physical roll that `deal` would never have dealt."""
 
     def step_for(self, move: str) -> str:
-        """How a player's move is recorded. Any search happens here, and never in a replay."""
+        """The step that records a player's move. Any search happens here, never in a replay."""
         if move not in self.moves:
             raise IllegalMove(f"The move {quoted(move)} is not possible now.")
         return move
@@ -90,17 +92,17 @@ class State(ABC):
 
 @dataclass(frozen=True)
 class Setup:
-    """Options with a name: a preset, or a way to play on after a game."""
+    """A named set of options: a preset, or a next game to offer after one ends."""
 
     name: str
     options: Options
     note: str = ""
     open_option: str = ""
-    """An option that the player may set anew on taking this up, such as the next opponent."""
+    """An option that the player may change on choosing this, such as the next opponent."""
     warning: str = ""
-    """What taking this up would erase, if that deserves a second tap."""
+    """What choosing this would erase, if that needs confirming."""
     variant: bool = False
-    """Whether a preset plays by a rule of ours, and not by the designer's alone."""
+    """Whether a preset uses a rule of ours as well as the original designer's."""
 
     @classmethod
     def of(
@@ -115,16 +117,16 @@ def _same_again(state: Any, origin: Any) -> Sequence[Setup]:
 
 @dataclass(frozen=True)
 class FreeRoller:
-    """A game's way to roll with nothing to win, which every member of a group is given."""
+    """A game's mode with nothing to win, which every member of a group can roll in."""
 
     options: Mapping[str, Plain]
     describe: Callable[[Any], str]
-    """Tells a finished state for the group's log, in words that follow a nickname."""
+    """Describes a finished state for the group's log, in words that follow a nickname."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
-    """All that shared code may ask about a game."""
+    """One game's description: all that shared code may know about it."""
 
     id: str
     """Its name in addresses, commands and stored records. It can never change."""
@@ -134,20 +136,23 @@ class Game:
     purpose: str
     """Its job in a larger game, such as "Pick a lock"."""
     short_purpose: str
-    """The same in one word, to head a column."""
+    """Its purpose in one word, to head a column."""
     pitch: str
     credit: str
     options: type[Options]
     start: Callable[[Any], State]
     presets: Sequence[Setup]
     next_games: Callable[[Any, Any], Sequence[Setup]] = _same_again
-    """The ways to play on from a finished state, given the options that the player first chose."""
+    """The games to offer next, given a finished state and the options first chosen."""
     daily_tables: Sequence[DailyTable] = ()
-    """Oldest first. With none, every daily round is the first preset."""
+    """Its daily settings, oldest first. With none, every daily round is the first preset."""
     uses_hit_points: bool = False
     """Whether it is played for the character's hit points, so that to lose is to die."""
     events: Mapping[str, str] = field(default_factory=dict)
-    """What an adventure may attach effects to, each with its key in `Result.detail`."""
+    """The events that an adventure can attach effects to.
+
+    Each maps to the key of `Result.detail` that counts how often it happened.
+    """
     headline_says_won: bool = False
     """Whether the headline of a win says so, and needs no "Won" before it."""
     free_roller: FreeRoller | None = None

@@ -15,15 +15,15 @@ _FOLDERS = (
 GAMES: dict[str, Game] = {
     game.id: game for game in (import_module(f"webgame.rules.{name}").GAME for name in _FOLDERS)
 }
-"""By id, in the order in which pages show them."""
+"""Every game by id, in the order in which pages show them."""
 
 
 class UnknownGame(InputError):
-    pass
+    """A name that is no game's."""
 
 
 def find_game(game_id: object) -> Game:
-    """By its id or its name, in any letter case."""
+    """The game with this id or name, in any letter case."""
     name = str(game_id)
     if name in GAMES:
         return GAMES[name]

@@ -1,4 +1,4 @@
-"""Options are declared once per game. Flags, queries, forms and files are all read from that."""
+"""Game options, declared once and read alike from flags, queries, forms and files."""
 
 import dataclasses
 import re
@@ -20,7 +20,7 @@ MAX_TEXT = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class Option(ABC):
-    """One setting. A default of None is worked out from the others, by `Options.completed`."""
+    """The declaration of one option. `Options.completed` works out a default of None."""
 
     label: str
     help: str
@@ -30,14 +30,14 @@ class Option(ABC):
 
     @abstractmethod
     def read(self, texts: list[str]) -> Any:
-        """The value meant by one or more pieces of text."""
+        """Reads a value from one or more pieces of text."""
 
     def write(self, value: Any) -> Plain:
         return str(value)
 
     @property
     def accepts(self) -> str:
-        """The values that it takes, as briefly as a usage line needs."""
+        """The values that it takes, in short form for a usage line."""
         return "TEXT"
 
     @property
@@ -45,7 +45,7 @@ class Option(ABC):
         return ", ".join(_texts(self.default))
 
     def reading(self, value: Any) -> list[str]:
-        """Typed notation, said back in plain words."""
+        """Describes a value typed in notation, in plain words."""
         return []
 
 
@@ -57,6 +57,8 @@ def _only(texts: list[str]) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Option):
+    """An option that is a whole number from `low` to `high`."""
+
     low: int
     high: int
     widget = "number"
@@ -82,6 +84,8 @@ class Number(Option):
 
 @dataclass(frozen=True, kw_only=True)
 class OneOf(Option):
+    """An option that is one of a few words."""
+
     choices: Mapping[str, str]
     """Each value, with its label."""
     widget = "choice"
@@ -101,7 +105,7 @@ class OneOf(Option):
 
 @dataclass(frozen=True, kw_only=True)
 class Faces(Option):
-    """A set of die faces, such as `3,5`, or `none`."""
+    """An option that is a set of die faces, such as `3,5` or `none`."""
 
     faces: range
     widget = "faces"
@@ -121,7 +125,7 @@ class Faces(Option):
 
 @dataclass(frozen=True, kw_only=True)
 class Notation(Option):
-    """One thing in a game's own notation. `str` of it must parse back to the same thing."""
+    """An option written in a game's own notation. `str` of its value must parse back to it."""
 
     parse: Callable[[str], Any]
     describe: Callable[[Any], str]
@@ -137,7 +141,7 @@ class Notation(Option):
 
 @dataclass(frozen=True, kw_only=True)
 class Many(Option):
-    """A list, given as repeats or one entry to a line, or `none`."""
+    """An option that is a list, given as repeats, as one entry to a line, or as `none`."""
 
     parse: Callable[[str], list[Any]]
     """Reads a line, which may hold several entries."""
@@ -167,7 +171,7 @@ class Many(Option):
 
 
 def _parsed(parse: Callable[[str], Any], text: str, catalogue: tuple[str, ...]) -> Any:
-    """A bare name is only suggested. If it were taken, a catalogue could never change."""
+    """Parses text. A bare name from the catalogue is only suggested, as its entry may change."""
     try:
         return parse(text)
     except InputError as error:
@@ -191,7 +195,7 @@ class Options:
 
     @classmethod
     def labels(cls) -> dict[str, str]:
-        """What a form calls each option, for `InputError.labelled`."""
+        """Each option's label on a form, for `InputError.labelled`."""
         return {name: option.label for name, option in cls.declared().items()}
 
     @classmethod
@@ -205,7 +209,7 @@ class Options:
 
     @classmethod
     def read_one(cls, name: str, given: object) -> Any:
-        """One option's value, without the checks that depend on the others."""
+        """Reads one option, without the checks that depend on the others."""
         option = cls.declared()[name]
         try:
             texts = _texts(given) or _texts(option.default)
@@ -218,16 +222,16 @@ class Options:
         return self
 
     def check_playable(self) -> None:
-        """Refuses options that have odds but make no game."""
+        """Refuses options whose odds can be computed but which cannot be played."""
 
     @property
     def warnings(self) -> Mapping[str, str]:
-        """What is valid but probably a mistake: a plain sentence or two, by the option's name."""
+        """A warning, by option name, for each value that is valid but probably a mistake."""
         return {}
 
     @classmethod
     def range_of(cls, name: str) -> range:
-        """The values that a number may take."""
+        """The values that a numeric option may take."""
         option = cls.declared()[name]
         assert isinstance(option, Number)
         return range(option.low, option.high + 1)
@@ -244,12 +248,12 @@ class Options:
 
     @property
     def texts(self) -> dict[str, list[str]]:
-        """As a query or a form holds them."""
+        """Every option as a list of texts, as a query or a form holds it."""
         return {name: _texts(value) for name, value in self.plain.items()}
 
     @cached_property
     def brief(self) -> Mapping[str, Plain]:
-        """Only the options that differ from their defaults, for short links."""
+        """The options that differ from their defaults, for short links."""
         kept = dict(self.plain)
         for name in self.plain:
             without = {key: value for key, value in kept.items() if key != name}

@@ -1,4 +1,4 @@
-"""A game in progress is a record, and its state is that record replayed.
+"""The record of a game: its options and steps, which are replayed to get its state.
 
 As text, version 1 is `1 GAME OPTIONS STEP...`. The options are a full query string, and a step
 is a roll (its faces as dealt) or a move. So a record replays anywhere, with no key or search.
@@ -26,20 +26,22 @@ MAX_STEP = 60
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Record:
+    """A game's steps so far, and the state that they lead to."""
+
     game: Game
     state: State
     header: str
-    """Its text up to the first step."""
+    """The record's text before its first step."""
     previous: "Record | None" = None
     step: str = ""
-    """What led here from `previous`."""
+    """The roll or move that led here from `previous`."""
     rolls: int = 0
     hints: int = 0
 
     @staticmethod
     def begin(game: Game, options: Options) -> "Record":
         options.check_playable()
-        return _opening(game, options)
+        return _first_record(game, options)
 
     @staticmethod
     def read(text: str) -> "Record":
@@ -51,7 +53,7 @@ class Record:
             raise Unreadable("This record is in a format that this server does not know.")
         _, game_id, options, *steps = text.split(" ")
         game = find_game(game_id)
-        return reduce(_extended, steps, _opening(game, read_options(game, options)))
+        return reduce(_extended, steps, _first_record(game, read_options(game, options)))
 
     @property
     def text(self) -> str:
@@ -81,7 +83,7 @@ class Record:
 
     @property
     def last_step(self) -> str:
-        """In words, as an instruction."""
+        """The last step in words, as an instruction."""
         if not self.previous:
             return "start"
         return (
@@ -145,13 +147,13 @@ def read_options(game: Game, text: str) -> Options:
 
 
 @lru_cache(maxsize=512)
-def _opening(game: Game, options: Options) -> Record:
+def _first_record(game: Game, options: Options) -> Record:
     return Record(game, game.start(options), f"{VERSION} {game.id} {options_text(options)}")
 
 
 @lru_cache(maxsize=8192)
 def _extended(before: Record, step: str) -> Record:
-    """Cached, so that replaying a game for its next move works out only that move."""
+    """The record after one more step. Cached, so that a replay works out only the newest move."""
     state, rolled = before.state, bool(re.fullmatch("[1-6]+", step))
     if rolled and state.dice_wanted:
         if len(step) != state.dice_wanted:

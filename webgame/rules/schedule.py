@@ -1,4 +1,4 @@
-"""Which settings each day's round has. This is a stored format: past days never change."""
+"""Picks the settings of each day's round. This is a stored format: past days never change."""
 
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from webgame.rules.words import signed
 
 @lru_cache(maxsize=512)
 def daily_options(day: int, game: Game, salt: str = "") -> Options:
-    """`day` is a date's ordinal. A salt, such as a group's id, gives a schedule of its own."""
+    """The options for a day, given as an ordinal. Each salt (a group's id) has its own schedule."""
     if not (table := _table(day, game)):
         return game.presets[0].options
     rows = table.rows_for((day - 1) % 7)
@@ -21,7 +21,7 @@ def daily_options(day: int, game: Game, salt: str = "") -> Options:
 
 
 def daily_task(day: int, game: Game, salt: str = "") -> str:
-    """That round in a line, such as "Reach 45 in 5 rolls"."""
+    """A day's round in one line, such as "Reach 45 in 5 rolls"."""
     table = _table(day, game)
     return signed(table.task.format(o=daily_options(day, game, salt))) if table else game.pitch
 

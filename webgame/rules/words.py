@@ -1,4 +1,4 @@
-"""Small pieces of English and of typed text that every game shares."""
+"""Helpers for writing English and for normalising typed text."""
 
 import re
 import unicodedata
@@ -21,12 +21,12 @@ def folded(text: str) -> str:
 
 
 def in_ascii(text: str) -> str:
-    """For addresses and file names: accents come off, and other scripts are left out."""
+    """Text in ASCII, for addresses and file names: accents come off, and other scripts go."""
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
 def read_name(text: str, most: int = NAME_BYTES) -> str:
-    """A name as it will be kept and shown: on one line, printable and short."""
+    """Reads a name, which must be printable and short, and puts it on one line."""
     name = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise Unreadable(f"The name {quoted(name)} holds a character that cannot be shown.")
@@ -36,7 +36,7 @@ def read_name(text: str, most: int = NAME_BYTES) -> str:
 
 
 def how_to_shorten(name: str, most_bytes: int) -> str:
-    """A limit on bytes of UTF-8 as the number of characters to cut, or "" if the name fits."""
+    """Says how many characters to cut to fit a limit in UTF-8 bytes, or "" if the name fits."""
     extra = len(name) - len(name.encode()[:most_bytes].decode(errors="ignore"))
     if not extra:
         return ""
@@ -45,23 +45,23 @@ def how_to_shorten(name: str, most_bytes: int) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """Such as "3, 4 and 6"."""
+    """Items as an English list, such as "3, 4 and 6"."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counted(count: int, one: str, many: str = "") -> str:
-    """Such as "1 die" or "2 dice"."""
+    """A count with its noun, such as "1 die" or "2 dice"."""
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def tallied(items: Iterable[str]) -> list[str]:
-    """Each different item once, such as ".45 ×3"."""
+    """Each different item once, with its count, such as ".45 ×3"."""
     return [f"{item} ×{count}" if count > 1 else item for item, count in Counter(items).items()]
 
 
 def cell(text: str) -> str:
-    """For CSV: an apostrophe wherever a spreadsheet could start a formula.
+    """Escapes a CSV cell with an apostrophe wherever a spreadsheet could start a formula.
 
     That is also after a semicolon, at which many locales split cells.
     """

@@ -1,4 +1,4 @@
-"""The backup file. Version 1 is a zip of:
+"""Writes and reads the backup file. Version 1 is a zip of:
 
 webgame-backup.json   {"version": 1, "made": "2026-01-31T04:00:00+00:00", "adventures": 2}
 keys.json             the keys in use, as the data folder keeps them
@@ -23,22 +23,24 @@ from webgame.storage.keys import KEYS_FILE, Keys
 
 VERSION = 1
 MAX_BYTES = 4 * 10**9
-"""For the file, and for all of it unpacked."""
+"""The largest size of the file, and of all of it unpacked."""
 MAX_ADVENTURES = 1000
 MAX_PART_BYTES = 10**6
-"""For each part but the snapshot, as those are read into memory."""
+"""The largest size of each part but the snapshot, as those are read into memory."""
 MAX_RATIO = 200
-"""How far a snapshot may have been compressed. Real ones shrink about tenfold."""
+"""The most that a snapshot may have been compressed. Real ones shrink about tenfold."""
 
 _MANIFEST, _SNAPSHOT, _ADVENTURES = "webgame-backup.json", "groups.jsonl", "adventures/"
 
 
 class BadBackup(InputError):
-    pass
+    """A backup file that is damaged, unsafe, too large or too new."""
 
 
 @dataclass(frozen=True)
 class BackupContents:
+    """What a backup file holds."""
+
     keys: Keys
     adventures: Mapping[str, bytes]
     snapshot: IO[bytes]
@@ -46,7 +48,7 @@ class BackupContents:
 
 @contextmanager
 def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Iterator[IO[bytes]]:
-    """Gives the stream for the snapshot."""
+    """Writes a backup, and yields the stream to write the database's snapshot to."""
     now = datetime.now(UTC)
 
     def part(name: str) -> ZipInfo:
@@ -68,7 +70,7 @@ def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Ite
 
 @contextmanager
 def reading(path: Path) -> Iterator[BackupContents]:
-    """Checks the sizes before anything is unpacked, and each checksum before it gives anything."""
+    """Opens a backup. Sizes are checked before unpacking, and checksums before it yields."""
     if not stat.S_ISREG((found := path.stat()).st_mode):
         raise BadBackup(f"{path} is not a file.")
     _check_size("The backup", found.st_size, MAX_BYTES)
@@ -94,7 +96,7 @@ def reading(path: Path) -> Iterator[BackupContents]:
 
 
 def _checked_parts(archive: ZipFile) -> dict[str, ZipInfo]:
-    """Ours, by name. A backup that was unpacked and zipped again has a folder around them."""
+    """The backup's checked parts by name, also from inside a folder if it was zipped again."""
     manifests = (name for name in archive.namelist() if name.rpartition("/")[2] == _MANIFEST)
     root = min(manifests, key=len, default="").removesuffix(_MANIFEST)
     parts = {}
@@ -137,7 +139,7 @@ def _count_adventures(parts: Mapping[str, ZipInfo]) -> int:
 
 
 def _check_manifest(manifest: bytes, adventures: int) -> None:
-    """A zip's list of names has no checksum, so only this count shows that one was lost."""
+    """Checks the version and the count of adventures, as a zip's list of names has no checksum."""
     match json.loads(manifest):
         case {"version": int(version)} if version > VERSION:
             raise BadBackup("This backup is from a later release. Upgrade webgame first.")

@@ -1,4 +1,4 @@
-"""From a server's data into a backup, and back."""
+"""Saves a server's data to a backup, and restores it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
@@ -25,11 +25,13 @@ _SAME_SETTINGS = "Give the same --data-dir and WEBGAME_ settings as the server h
 
 
 class BackupRefused(InputError):
-    pass
+    """A backup or restore that would lose data or use the wrong data."""
 
 
 @dataclass(frozen=True)
 class BackupSummary:
+    """What was saved or restored, with any warnings."""
+
     groups: int
     members: int
     adventures: int
@@ -37,7 +39,7 @@ class BackupSummary:
 
 
 def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSummary:
-    """Changes nothing on the server, which may be running."""
+    """Writes a backup. It changes nothing on the server, which may be running."""
     folder = data_dir(environ)
     warnings = list(_check_folder(environ, folder))
     # Making keys here would turn a wrong folder into a backup that looks good and holds nothing.
@@ -64,7 +66,7 @@ def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSumm
 
 
 def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSummary:
-    """The files are written aside, and take their places only once the database has loaded."""
+    """Restores a backup. Its files take their places only once the database has loaded."""
     folder = data_dir(environ)
     location = database_location(database_url(environ), folder)
     with ExitStack() as stack:
@@ -107,7 +109,7 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupS
 
 
 def _check_folder(environ: Mapping[str, str], folder: Path) -> Iterator[str]:
-    """With both keys in the environment, nothing else would notice a wrong folder."""
+    """Refuses or warns of a wrong folder, which keys in the environment would otherwise hide."""
     given = given_keys(environ)
     needs_keys = not (given.secret_key and given.dice_key)
     if folder.is_dir():
@@ -127,17 +129,17 @@ def _check_folder(environ: Mapping[str, str], folder: Path) -> Iterator[str]:
 
 
 def _check_database(database: Database) -> None:
-    """Connecting to a SQLite file that is missing would make an empty one."""
+    """Refuses a missing SQLite file, as connecting to it would make an empty one."""
     file = database.engine.url.database or ""
     if database.engine.name == "sqlite" and not Path(file).exists():
         raise BackupRefused(f"The database {file} does not exist. {_SAME_SETTINGS}")
 
 
 def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
-    """One odd file must not stop a nightly backup, so it is only reported."""
+    """A folder's files, and a warning for each left out: an odd one must not stop a backup."""
     files: dict[str, bytes] = {}
     left_out = []
-    for path in sorted(folder.iterdir(), key=_stories_first) if folder.is_dir() else []:
+    for path in sorted(folder.iterdir(), key=_adventures_first) if folder.is_dir() else []:
         if path.name.startswith("."):
             continue
         if not path.is_file():
@@ -153,8 +155,8 @@ def _adventures(folder: Path) -> tuple[dict[str, bytes], list[str]]:
     return files, left_out
 
 
-def _stories_first(path: Path) -> tuple[bool, Path]:
-    """So that other files cannot crowd out one that the server plays."""
+def _adventures_first(path: Path) -> tuple[bool, Path]:
+    """Sorts adventures first, so that other files cannot crowd them out."""
     return not ADVENTURE_FILE.fullmatch(path.name), path
 
 
@@ -166,7 +168,7 @@ def _holds(path: Path, data: bytes) -> bool:
 
 
 def _check_environment(given: Keys, restored: Keys) -> Iterator[str]:
-    """Keys in the environment outrank the file that a restore writes."""
+    """Refuses or warns of keys in the environment that would override the restored ones."""
     if given.dice_key not in ("", restored.dice_key):
         raise BackupRefused(
             "WEBGAME_DICE_KEY is not the backup's, so its invitations, private links and daily "

@@ -16,6 +16,8 @@ PAUSE = 2
 
 
 class Database:
+    """A pool of connections to SQLite or PostgreSQL."""
+
     def __init__(self, location: Path | str) -> None:
         """Takes a SQLite file or a URL, as `location.database_location` gives."""
         self.engine = engines.open_engine(location)
@@ -24,7 +26,7 @@ class Database:
         self._failure = ""
 
     def migrate(self) -> None:
-        """Safe to call from many processes at once: one does the work while the others wait."""
+        """Updates the tables. If many processes call it at once, one works and the others wait."""
         if not self._migrated:
             with self.transaction("exclusive") as connection:
                 migrate.upgrade(connection)
@@ -32,20 +34,20 @@ class Database:
 
     @contextmanager
     def transaction(self, mode: engines.Mode) -> Iterator[Connection]:
-        """Commits if the block ends well, and otherwise changes nothing."""
+        """Opens a transaction, which commits unless the block raises."""
         try:
             with self._connect() as connection:
                 engines.begin(connection, mode)
                 yield connection
                 connection.commit()
         except exc.DBAPIError as error:
-            raise _kind_of(error)(f"The database failed: {error.orig}") from error
+            raise _error_class(error)(f"The database failed: {error.orig}") from error
 
     def close(self) -> None:
         self.engine.dispose()
 
     def _connect(self) -> Connection:
-        """While the database is down, one request at a time waits to find out if it is back."""
+        """Connects. While the database is down, one request at a time waits to try it again."""
         if self._failure:
             if time.monotonic() < self._next_try:
                 raise Unavailable(self._failure)
@@ -55,11 +57,11 @@ class Database:
         except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
             self._next_try = time.monotonic() + PAUSE
             self._failure = f"The database cannot be reached: {getattr(error, 'orig', error)}"
-            raise _kind_of(error)(self._failure) from error
+            raise _error_class(error)(self._failure) from error
         self._failure = ""
         return connection
 
 
-def _kind_of(error: Exception) -> type[Unavailable]:
+def _error_class(error: Exception) -> type[Unavailable]:
     code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0) & 0xFF
     return Damaged if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else Unavailable

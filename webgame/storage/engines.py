@@ -1,4 +1,4 @@
-"""All that differs between SQLite and PostgreSQL: how to connect, and how to take turns."""
+"""All that differs between SQLite and PostgreSQL: connecting and locking."""
 
 import sqlite3
 import time
@@ -11,10 +11,10 @@ from sqlalchemy.exc import ArgumentError
 from webgame.storage.errors import Unavailable
 
 Mode = Literal["read", "write", "exclusive"]
-"""A read sees one moment throughout. Exclusive transactions run one at a time, server-wide."""
+"""The kind of transaction. A read sees one moment throughout. Exclusive ones run one at a time."""
 
 CONNECTIONS = 4
-"""Fewer than a server's threads, so that a hung database leaves some for solo play."""
+"""The pool's size: below a server's threads, so that a hung database leaves some for solo play."""
 PATIENCE = 3
 """Seconds to wait for a connection or a lock."""
 
@@ -81,7 +81,7 @@ def _sqlite(path: Path) -> Engine:
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """SQLite does not wait for this lock, which two processes on a new file both want."""
+    """Turns on WAL, retrying as SQLite does not wait when two processes open a new file."""
     deadline = time.monotonic() + PATIENCE
     while True:
         try:

@@ -1,4 +1,4 @@
-"""Why stored data cannot be reached."""
+"""The errors for stored data that cannot be reached."""
 
 
 class Unavailable(Exception):

@@ -32,12 +32,12 @@ def unescape(part: str) -> str:
 
 
 def is_plain(part: str) -> bool:
-    """Whether on every system it names a visible file, inside the folder that it is put in."""
+    """Whether a name in a zip is, on every system, a visible file that stays in its folder."""
     return part.isprintable() and bool(re.fullmatch(r"[^./\\:][^/\\:]*", part))
 
 
 def is_file_name(name: str) -> bool:
-    """Whether some system could have listed it as a visible file. `local` does the rest."""
+    """Whether some system could have listed this name as a visible file."""
     return bool(re.fullmatch(r"[^./\0][^/\0]*", name))
 
 

@@ -18,11 +18,13 @@ _VERSION = 1
 
 
 class BadKeys(InputError):
-    pass
+    """Keys that are malformed, or cannot be read or written."""
 
 
 @dataclass(frozen=True, repr=False)
 class Keys:
+    """The keys that sign cookies, now and formerly, and the key that derives dice and links."""
+
     secret_key: str
     dice_key: str
     old_secret_keys: tuple[str, ...] = ()
@@ -48,7 +50,7 @@ class Keys:
 
 
 def given_keys(environ: Mapping[str, str]) -> Keys:
-    """Those that the environment sets. The others are empty."""
+    """The keys that the environment sets. The others are empty."""
     secret, old = setting(environ, "SECRET_KEY"), setting(environ, "OLD_SECRET_KEYS")
     if "," in secret:
         raise BadKeys(
@@ -60,7 +62,7 @@ def given_keys(environ: Mapping[str, str]) -> Keys:
 
 
 def keys_in_use(environ: Mapping[str, str], *, make: bool) -> Keys | None:
-    """The environment's, and for the rest the data folder's. None if they are yet to be made."""
+    """The keys from the environment, or else from the data folder. None if not yet made."""
     given = given_keys(environ)
     if given.secret_key and given.dice_key:
         return given
@@ -94,7 +96,7 @@ def _kept_keys(folder: Path, *, make: bool) -> Keys | None:
 
 @contextmanager
 def private_file(path: Path, *, replace: bool) -> Iterator[IO[bytes]]:
-    """A file for its owner alone. It appears whole when the block ends well, or not at all."""
+    """Writes a file that only its owner can read. It appears whole, or not at all."""
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
     try:
         with os.fdopen(handle, "wb") as file:

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 DATABASE_FILE = "groups.sqlite3"
 ADVENTURES_FOLDER = "adventures"
 ADVENTURE_FILE = re.compile(r"(?![.~#])(.+)\.toml(?:\.txt)?", re.IGNORECASE)
-"""The files in that folder that are adventures. Windows and macOS editors add .txt unasked."""
+"""Matches the names of adventure files. Windows and macOS editors add .txt unasked."""
 
 
 def setting(environ: Mapping[str, str], name: str) -> str:
@@ -32,7 +32,7 @@ def database_location(url: str | None, data_dir: Path) -> Path | str:
 
 
 def in_use(location: Path | str) -> bool:
-    """Whether there may be anything in it: the SQLite file is made with the first group."""
+    """Whether the database may hold anything. The SQLite file is made with the first group."""
     try:
         return isinstance(location, str) or location.exists()
     except OSError:

@@ -25,14 +25,14 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def known_revisions() -> list[str]:
-    """The newest first."""
+    """The revisions that this release knows, the newest first."""
     from alembic.script import ScriptDirectory
 
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
 
 
 def upgrade(connection: Connection, target: str | None = None) -> None:
-    """Runs within the caller's exclusive transaction, so it happens once and wholly, or not."""
+    """Migrates within the caller's exclusive transaction, so it happens once and wholly, or not."""
     target, current = target or schema.REVISION, revision_of(connection)
     if current == target:
         return

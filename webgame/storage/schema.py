@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 REVISION = "0001"
 PREFIX = "webgame_"
-"""Starts the name of each of our tables, so that a database can be shared with others."""
+"""The start of each table's name, so that the database can be shared with other programs."""
 VERSION_TABLE = f"{PREFIX}schema"
 
 metadata = MetaData()

@@ -1,4 +1,4 @@
-"""All tables at one moment, as lines of JSON that load into either engine.
+"""Dumps and loads all tables at one moment, as lines of JSON that suit either engine.
 
 Version 1 is a header, then for each table its name and columns followed by its rows as arrays,
 and last the count of rows, which shows that nothing was cut off:
@@ -144,7 +144,7 @@ def _same_names(given: object, names: list[str]) -> bool:
 
 
 def _row(table: Table, kinds: dict[str, type], values: list[Any]) -> dict[str, Any]:
-    """Checks types, since SQLite would take any."""
+    """A row by column name, with its types checked, since SQLite would take any."""
     if len(values) != len(kinds) or any(
         value is not None and type(value) is not kind
         for kind, value in zip(kinds.values(), values, strict=True)

@@ -20,7 +20,7 @@ from webgame.rules.words import folded, how_to_shorten
 
 MAX_AMMO_NAME = 16
 MAX_GAINS = 4
-"""How many weapons or items one outcome may give."""
+"""The most weapons or items that one outcome may give."""
 
 _CATALOGUED: dict[str, Option] = {"weapon": WEAPONS, "opponent": OPPONENT}
 _LONE_COUNT = re.compile(
@@ -30,12 +30,12 @@ _LONE_COUNT = re.compile(
 
 @dataclass
 class CharacterReader:
-    """Knows the ids that those parts may use."""
+    """Reads sheets, needs, effects and challenges, checking the ids that they use."""
 
     characters: Collection[str]
     items: Collection[str]
     catalogues: dict[str, Mapping[str, str | None]] = field(default_factory=dict)
-    """For an option, notation by id. Notation that has been reported as bad is None."""
+    """The file's weapons and opponents: notation by id, or None if it was reported as bad."""
 
     def add_catalogue(self, table: TomlTable, option: str) -> None:
         entries = {name: table.get(name, "") for name in table.ids(100)}
@@ -49,7 +49,7 @@ class CharacterReader:
         max_hp = table.number("max_hp", hp, Sheet.most("max_hp"), default=hp)
         weapons = self._weapons(table, Sheet.most("weapon"))
         usual = tuple(weapon.ammo for weapon in weapons if weapon.ammo)
-        gifts = Effects(
+        starting = Effects(
             skill=_level(table, "skill"),
             science=_level(table, "science"),
             weapon=weapons,
@@ -57,8 +57,8 @@ class CharacterReader:
             items=self._items(table, Sheet.most("items")),
             mutations=_faces(table, "mutations"),
         )
-        table.notes.supplied["item"].update(gifts.items)
-        return gifts.on(Sheet.read({"hp": hp, "max_hp": max_hp}))
+        table.notes.supplied["item"].update(starting.items)
+        return starting.on(Sheet.read({"hp": hp, "max_hp": max_hp}))
 
     def effects(self, table: TomlTable) -> Effects:
         effects = replace(
@@ -79,7 +79,7 @@ class CharacterReader:
         return effects
 
     def losses(self, table: TomlTable, key: str) -> Effects:
-        """A list of items and ammo to take away."""
+        """Reads a list of items and ammo to take away."""
         items: list[str] = []
         ammo: list[str] = []
         for text in table.texts(key):
@@ -87,8 +87,8 @@ class CharacterReader:
                 items.append(table.known(key, text, self.items, "item"))
             else:
                 ammo += _read_ammo(table, key, [text])
-        _want(table, key, "item", items)
-        _want(table, key, "item or ammo", ammo)
+        _note_used(table, key, "item", items)
+        _note_used(table, key, "item or ammo", ammo)
         return Effects(drop_items=tuple(items), drop_ammo=tuple(ammo))
 
     def needs(self, table: TomlTable) -> Needs:
@@ -106,13 +106,13 @@ class CharacterReader:
             ammo=self._ammo(table, "ammo"),
             mutations=_faces(table, "mutations"),
         )
-        _want(table, "marks", "mark", needs.marks)
-        _want(table, "unless", "mark", needs.unless)
-        _want(table, "items", "item", needs.items)
+        _note_used(table, "marks", "mark", needs.marks)
+        _note_used(table, "unless", "mark", needs.unless)
+        _note_used(table, "items", "item", needs.items)
         return needs
 
     def challenge(self, table: TomlTable) -> StoryChallenge | None:
-        """None if its game is unknown."""
+        """Reads a challenge, or gives None if its game is unknown."""
         table.require("game", f"Choose from: {', '.join(GAMES)}.")
         named = table.raw("game")
         named = folded(str(named)) if isinstance(named, str) or named in range(1000) else ""
@@ -129,26 +129,26 @@ class CharacterReader:
         for name in game.options.declared():
             if name in Sheet.declared() and name not in table.values:
                 continue
-            value = self._looked_up(table, name, table.raw(name))
+            value = self._notation_for(table, name, table.raw(name))
             if name in Sheet.declared():
                 table.report(name, "This comes from the character. Remove it, or use an effect.")
             elif value is not None:
                 table.option(name, game.options.declared()[name], value)
                 given[name] = value
         challenge = StoryChallenge(game, given)
-        return _tried_out(challenge, table) if len(table.notes.problems) == problems else challenge
+        return _play_once(challenge, table) if len(table.notes.problems) == problems else challenge
 
-    def _looked_up(self, table: TomlTable, option: str, value: Any) -> Any:
+    def _notation_for(self, table: TomlTable, option: str, value: Any) -> Any:
         """The notation that an id stands for. Anything else is notation already."""
         catalogue = self.catalogues.get(option)
         if not (catalogue and isinstance(value, str)):
             return value
-        if value not in catalogue and nearest(value, catalogue) and not _reads(option, value):
+        if value not in catalogue and nearest(value, catalogue) and not _is_notation(option, value):
             value = table.known(option, value, catalogue, option)
         return catalogue.get(value, value)
 
     def _weapons(self, table: TomlTable, most: int) -> tuple[Any, ...]:
-        texts = [self._looked_up(table, "weapon", text) for text in table.texts("weapon", most)]
+        texts = [self._notation_for(table, "weapon", text) for text in table.texts("weapon", most)]
         read = [table.option("weapon", WEAPONS, text) or () for text in texts if text]
         weapons = tuple(weapon for some in read for weapon in some)[:most]
         for ammo in dict.fromkeys(weapon.ammo for weapon in weapons):
@@ -159,7 +159,7 @@ class CharacterReader:
 
     def _ammo(self, table: TomlTable, key: str) -> tuple[str, ...]:
         ammo = _read_ammo(table, key, table.texts(key, Sheet.most("ammo")))
-        _want(table, key, "ammo", ammo)
+        _note_used(table, key, "ammo", ammo)
         return ammo
 
     def _items(self, table: TomlTable, most: int) -> tuple[str, ...]:
@@ -167,7 +167,7 @@ class CharacterReader:
         return tuple(filter(None, names))
 
 
-def _reads(option: str, text: str) -> bool:
+def _is_notation(option: str, text: str) -> bool:
     try:
         _CATALOGUED[option].read([text])
     except InputError:
@@ -176,7 +176,7 @@ def _reads(option: str, text: str) -> bool:
 
 
 def _read_ammo(table: TomlTable, key: str, texts: Iterable[str]) -> tuple[str, ...]:
-    """In version 1 of the format a count of nothing, as in ".45, x3", is passed over."""
+    """Reads ammo. Version 1 of the format ignores a count with no kind, as in ".45, x3"."""
     kept = [_LONE_COUNT.sub("", text) for text in texts]
     return table.option(key, AMMO, kept) or ()
 
@@ -193,12 +193,12 @@ def _faces(table: TomlTable, key: str) -> tuple[int, ...]:
     return table.option(key, MUTATIONS, table.raw(key) or "none") or ()
 
 
-def _want(table: TomlTable, key: str, kind: str, names: Collection[str]) -> None:
+def _note_used(table: TomlTable, key: str, kind: str, names: Collection[str]) -> None:
     table.notes.wanted += [(kind, name, (*table.place, key)) for name in names]
 
 
-def _tried_out(challenge: StoryChallenge, table: TomlTable) -> StoryChallenge:
-    """Plays it once, as only that shows whether it can be won, and what its result counts."""
+def _play_once(challenge: StoryChallenge, table: TomlTable) -> StoryChallenge:
+    """Plays a challenge once, to see if it can be won or lost and what its result counts."""
     draws = cycle(range(5))
     try:
         record = Record.begin(challenge.game, challenge.options_for(Sheet.read({})))

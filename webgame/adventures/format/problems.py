@@ -1,4 +1,4 @@
-"""What is wrong with a file, and where."""
+"""The problems found in an adventure's file."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,8 +10,10 @@ Place = tuple[str | int, ...]
 
 
 class Problem(NamedTuple):
+    """One thing that is wrong with a file, and where."""
+
     line: int
-    """0 if it concerns the whole file."""
+    """Its line, or 0 if it concerns the whole file."""
     place: Place
     message: str
 
@@ -22,6 +24,8 @@ class Problem(NamedTuple):
 
 
 class BrokenAdventure(InputError):
+    """A file that cannot be played, with all its problems."""
+
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
         super().__init__("\n".join(map(str, self.problems)))

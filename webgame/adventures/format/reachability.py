@@ -24,7 +24,7 @@ def check_routes(adventure: Adventure, notes: Findings) -> None:
         notes.report(("start",), "This is an ending. Start at a scene or a deck.")
         return
 
-    reached = _spread([adventure.start], routes) | {DEATH}
+    reached = _reachable_from([adventure.start], routes) | {DEATH}
     for name in routes:
         if name not in reached:
             message = f'Nothing that can be reached leads here. Add go = "{name}", or remove it.'
@@ -37,8 +37,12 @@ def check_routes(adventure: Adventure, notes: Findings) -> None:
     exits = (unknown | dead_ends) - {DEATH} | fatal
     trapped = set(routes) - leading_to(exits, adventure) - {DEATH}
     for name in sorted(trapped & reached):
-        loop = _spread(routes[name], routes) - {DEATH}
-        if loop and name == min(loop) and all(name in _spread(routes[n], routes) for n in loop):
+        loop = _reachable_from(routes[name], routes) - {DEATH}
+        if (
+            loop
+            and name == min(loop)
+            and all(name in _reachable_from(routes[n], routes) for n in loop)
+        ):
             names = listed([quoted(n) for n in sorted(loop)[:8]] + ["others"] * (len(loop) > 8))
             message = f"The loop through {names} has no way out. Add a choice that leaves it."
             notes.report(_place(adventure, name), message)
@@ -63,10 +67,10 @@ def leading_to(goals: Iterable[str], adventure: Adventure) -> set[str]:
     for name, onward in routes_of(adventure).items():
         for go in onward:
             backwards[go].add(name)
-    return _spread(goals, backwards)
+    return _reachable_from(goals, backwards)
 
 
-def _spread(starts: Iterable[str], routes: Routes) -> set[str]:
+def _reachable_from(starts: Iterable[str], routes: Routes) -> set[str]:
     found: set[str] = set()
     edge = set(starts)
     while edge:
@@ -97,7 +101,7 @@ def _check_scene(adventure: Adventure, scene: Scene, place: Place, notes: Findin
 
 
 def _has_sure_choice(scene: Scene, character: str) -> bool:
-    """One that needs nothing, or a pair that need a mark and its absence."""
+    """Whether a choice is always open: one needs nothing, or two need a mark and its absence."""
     needs = {
         replace(choice.needs, character=())
         for choice in scene.choices
@@ -108,10 +112,10 @@ def _has_sure_choice(scene: Scene, character: str) -> bool:
 
 
 def _check_decks_deal(adventure: Adventure, notes: Findings) -> None:
-    """A deck's `go` waits for its draws, so some scene of a deck must lead back to it."""
+    """Checks that some scene of each deck leads back to it, as its `go` waits for its draws."""
     routes = routes_of(adventure)
     for name, deck in adventure.decks.items():
-        onward = _spread(deck.scenes, routes)
+        onward = _reachable_from(deck.scenes, routes)
         if deck.scenes and name not in onward and onward <= set(routes):
             message = f'None of its scenes comes back for the next draw. Give them go = "{name}".'
             notes.report(("decks", name), message)

@@ -37,7 +37,7 @@ MAX_DECKS = 6
 MAX_MARKS = 20
 MAX_AMMO_KINDS = 6
 
-_PLAIN_DEATH = Ending("You died", "Your story ends here.", "ruin", (), victory=False)
+_DEFAULT_DEATH = Ending("You died", "Your story ends here.", "ruin", (), victory=False)
 _UNSUPPLIED = {
     "item": "Nothing gives the item {name}. Add it to a character's or an outcome's items.",
     "mark": "No outcome makes the mark {name}. {hint}",
@@ -56,7 +56,7 @@ def open_adventure(path: Path) -> Adventure:
 
 
 def read_adventure(data: bytes) -> Adventure:
-    """Raises `BrokenAdventure`, with every problem that there is."""
+    """Reads an adventure, or raises `BrokenAdventure` with every problem in it."""
     values, lines = read_toml(data)
     notes = Findings(lines)
     top = TomlTable(notes, (), values)
@@ -75,6 +75,8 @@ def read_adventure(data: bytes) -> Adventure:
 
 
 class _Reader:
+    """Builds an `Adventure` from a file's top table, reporting problems as it goes."""
+
     def __init__(self, top: TomlTable) -> None:
         self.top = top
         self.characters = top.named("characters", 8)
@@ -108,7 +110,7 @@ class _Reader:
             items={name: self._item(name, table) for name, table in self.items.items()},
             scenes={name: self._scene(table, homes[name]) for name, table in self.scenes.items()},
             decks=decks,
-            endings={DEATH: _PLAIN_DEATH} | {n: self._ending(t) for n, t in self.endings.items()},
+            endings={DEATH: _DEFAULT_DEATH} | {n: self._ending(t) for n, t in self.endings.items()},
         )
 
     def _check_ids_differ(self) -> None:

@@ -1,4 +1,4 @@
-"""From bytes to TOML's tables, with the line on which each key stands."""
+"""Parses a file's bytes as TOML, and finds the line of each key."""
 
 import re
 import tomllib
@@ -60,7 +60,7 @@ def _syntax_error(message: str, lines: list[str]) -> BrokenAdventure:
 
 
 def _lines(text: str) -> dict[Place, int]:
-    """tomllib keeps no positions, so this finds the headers and keys of a valid file again."""
+    """Finds the line of each header and key in a valid file, as tomllib keeps no positions."""
     lines: dict[Place, int] = {}
     lengths: Counter[Place] = Counter()
     table: Place = ()

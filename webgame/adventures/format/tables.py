@@ -48,7 +48,7 @@ class Findings:
 
 
 class TomlTable:
-    """The keys that a table may have are simply those that are asked of it."""
+    """A TOML table with checked getters. Any key that is never asked for is unknown."""
 
     def __init__(self, notes: Findings, place: Place, values: dict[str, Any]) -> None:
         self.notes, self.place, self.values = notes, place, values
@@ -87,7 +87,7 @@ class TomlTable:
         return default if value is None else value
 
     def text(self, key: str, most: int = MAX_TEXT) -> str:
-        """Markdown, without the indent that it has in the file."""
+        """Reads Markdown, without the indent that it has in the file."""
         text = inspect.cleandoc(self.get(key, "")).strip()
         if len(text) > most:
             self.report(key, f"It has {len(text)} characters. Cut it to {most}.")
@@ -109,7 +109,7 @@ class TomlTable:
         return self.known(key, folded(self.get(key, default)), words, key) or default
 
     def texts(self, key: str, most: int = 12) -> tuple[str, ...]:
-        """A list of texts, or one alone."""
+        """Reads a list of texts, or one alone."""
         value = self.raw(key)
         texts = [] if value is None else value if isinstance(value, list) else [value]
         if any(not isinstance(text, str) for text in texts):
@@ -120,14 +120,14 @@ class TomlTable:
         return tuple(texts[:most])
 
     def known(self, key: str, name: str, names: Collection[str], kind: str) -> str:
-        """The name or, if it is unknown, the one that was probably meant."""
+        """Checks a name. If it is unknown, reports it and gives the one that was probably meant."""
         if name in names:
             return name
         self.report(key, f"There is no {kind} {quoted(name)}. {hint(name, names)}")
         return nearest(name, names)
 
     def option(self, key: str, option: Option, value: object) -> Any:
-        """A value, read as an option of a game or of the sheet."""
+        """Reads a value as an option of a game or of the sheet."""
         try:
             return option.read(_as_texts(value))
         except InputError as error:
@@ -138,7 +138,7 @@ class TomlTable:
         return TomlTable(self.notes, (*self.place, key), self.get(key, {}))
 
     def tables(self, key: str, most: int) -> list["TomlTable"]:
-        """A list of tables."""
+        """Reads a list of tables."""
         entries: Any = self.raw(key) or []
         if not isinstance(entries, list) or any(not isinstance(e, dict) for e in entries):
             header = ".".join(map(str, (*self.place, key)))
@@ -151,14 +151,14 @@ class TomlTable:
         ]
 
     def ids(self, most: int) -> list[str]:
-        """The keys of a table whose keys the author chooses."""
+        """Reads the keys of a table whose keys the author chooses."""
         self._asked = dict.fromkeys(self.values)
         if len(self.values) > most:
             self.notes.report(self.place, f"It has {len(self.values)} entries. Cut it to {most}.")
         return [self.check_id(name, name) for name in list(self.values)[:most]]
 
     def named(self, key: str, most: int) -> dict[str, "TomlTable"]:
-        """A table of tables, by id."""
+        """Reads a table of tables, by id."""
         parent = self.table(key)
         return {name: parent.table(name) for name in parent.ids(most)}
 

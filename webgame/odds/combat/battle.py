@@ -22,17 +22,17 @@ Pack = tuple[Weapon, ...]
 
 @dataclass(frozen=True)
 class Plan:
-    """The value of each remnant at each point where the player chooses a weapon or rolls."""
+    """The value of each remnant of the opponent, wherever the player picks a weapon or rolls."""
 
     choosing: dict[Pack, Values]
     throwing: dict[tuple[Pack, Weapon], Values]
-    """With a consumable in hand, and the pack that it will leave."""
+    """The values with a consumable in hand, by the pack that it will leave and the consumable."""
     wielding: dict[tuple[bool, Pool], Values]
-    """By whether the weapon has area, and the dice that it has left."""
+    """The values with any other weapon, by whether it has area and the dice that it has left."""
 
 
 class Battle:
-    """Values are integers: expectations times `scale`, which clears every denominator."""
+    """Solves a fight. Values are expectations times `scale`, which makes them integers."""
 
     def __init__(self, options: FightOptions) -> None:
         self.options = options
@@ -69,7 +69,7 @@ class Battle:
             values = self._offers[area].expected((red, black), after_miss, again=True)
             plan.wielding[area, (red, black)] = values
         for pack in sorted(self._packs, key=len):
-            choices = [self._armed(plan, pack, weapon) for weapon in self._packs[pack]]
+            choices = [self._values_with(plan, pack, weapon) for weapon in self._packs[pack]]
             plan.choosing[pack] = reduce(np.maximum, choices)
         return plan
 
@@ -80,7 +80,7 @@ class Battle:
     def best(self, payoff: Callable[[int], int]) -> Fraction:
         return Fraction(self.opening(payoff)[-1], self.scale)
 
-    def _armed(self, plan: Plan, pack: Pack, weapon: Weapon) -> Values:
+    def _values_with(self, plan: Plan, pack: Pack, weapon: Weapon) -> Values:
         pool = weapon.red, weapon.black
         if not weapon.consumable:
             return plan.wielding[weapon.area, pool]
@@ -124,7 +124,7 @@ def _wielded(weapons: set[Weapon]) -> set[tuple[bool, Pool]]:
 
 
 def _packs(options: FightOptions) -> dict[Pack, set[Weapon]]:
-    """Each pack that using consumables can leave, with the weapons that it then offers."""
+    """Each pack that using consumables can leave, with the weapons that can then be chosen."""
     packs: dict[Pack, set[Weapon]] = {}
     unseen = [Fight.start(options)]
     while unseen:

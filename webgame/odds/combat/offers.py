@@ -1,4 +1,4 @@
-"""What one roll is worth against every remnant of an opponent, in a few array operations.
+"""The value of one roll against every remnant of an opponent, in a few array operations.
 
 A die strikes only its own number, so the numbers are independent. For one number, an *offer* is
 the targets standing together with what the dice that show it may leave of them. A whole roll
@@ -24,7 +24,7 @@ from webgame.rules.dice import FACES
 from webgame.rules.gear.notation import Target
 
 Pool = tuple[int, int]
-"""How many red and black dice."""
+"""The counts of red and of black dice."""
 Values = NDArray[Any]
 """An exact integer for each remnant."""
 
@@ -56,6 +56,8 @@ class _Layer(NamedTuple):
 
 
 class Offers:
+    """Every offer that some pools of dice can make to an opponent's remnants."""
+
     def __init__(
         self, remnants: Remnants, pools: Collection[Pool], *, area: bool, choose: bool
     ) -> None:
@@ -118,7 +120,7 @@ class Offers:
 
 
 def lesser_pools(pools: Iterable[Pool]) -> set[Pool]:
-    """All that the pools can be reduced to by dropping dice, short of nothing."""
+    """Every non-empty pool that these can be reduced to by dropping dice."""
     return {
         (r, b) for red, black in pools for r in range(red + 1) for b in range(black + 1) if r + b
     }

@@ -1,4 +1,4 @@
-"""Lists as they come from notes, spreadsheets and Markdown tables."""
+"""Reads lists pasted from notes, spreadsheets and Markdown tables."""
 
 import re
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _HEADING = re.compile(
 
 
 def pasted(read: Callable[[str], T]) -> Callable[[str], list[T]]:
-    """Reads a line without its bullet, quotes or table rules. A heading holds no entry."""
+    """Wraps `read` to ignore a line's bullet, quotes and table rules, and to skip headings."""
 
     def read_line(line: str) -> list[T]:
         bare = _BULLET.sub("", _CELL_EDGE.sub(" ", line))

@@ -14,10 +14,12 @@ DAMAGE = Measure("Mean damage", is_chance=False, sign=-1)
 
 
 class FightSolver(Solver):
+    """The value of every position in a fight."""
+
     def __init__(self, options: FightOptions) -> None:
         battle = Battle(options)
         self._worst = damage_of(options.opponent.targets)
-        self._scale, self._life = battle.scale, _life(battle)
+        self._scale, self._survival_weight = battle.scale, _survival_weight(battle)
         self._strides = battle.remnants.strides
         self.measure = SURVIVAL if can_kill(options) else DAMAGE
         plan = battle.plan(advised_payoff(battle))
@@ -26,7 +28,7 @@ class FightSolver(Solver):
         self._wielding = {key: PackedIntegers(values) for key, values in plan.wielding.items()}
 
     def value(self, state: Fight) -> Value:
-        survival, spared = divmod(self._value(state), self._life)
+        survival, spared = divmod(self._value(state), self._survival_weight)
         damage = self._worst * self._scale - spared
         return Value(Fraction(survival, self._scale), Fraction(-damage, self._scale))
 
@@ -57,10 +59,10 @@ def can_kill(options: FightOptions) -> bool:
 
 
 def advised_payoff(battle: Battle) -> Callable[[int], int]:
-    """Both aims in one number: the least gain in survival outweighs all the damage spared."""
-    hp, worst, life = battle.options.hp, damage_of(battle.remnants.whole), _life(battle)
+    """A payoff in which the least gain in survival outweighs any damage spared."""
+    hp, worst, life = battle.options.hp, damage_of(battle.remnants.whole), _survival_weight(battle)
     return lambda damage: (damage < hp) * life + worst - damage
 
 
-def _life(battle: Battle) -> int:
+def _survival_weight(battle: Battle) -> int:
     return (damage_of(battle.remnants.whole) + 1) * battle.scale

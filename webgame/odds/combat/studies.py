@@ -1,4 +1,4 @@
-"""Damage, upgrades and match-ups."""
+"""The lab's charts of a fight: damage, upgrades and match-ups."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -32,11 +32,15 @@ _FIGURE = OneOf(
 
 @dataclass(frozen=True)
 class Comparison(Options):
+    """The input of the upgrades chart."""
+
     compare: str = declare(_FIGURE)
 
 
 @dataclass(frozen=True)
 class Matchups(Options):
+    """The inputs of the chart of weapons against opponents."""
+
     weapons: tuple[Weapon, ...] = declare(
         replace(
             WEAPONS,

@@ -1,4 +1,4 @@
-"""Finding an opponent for a chance to win unharmed.
+"""Finds an opponent that gives a wanted chance to win unharmed.
 
 One solve gives the chance against every part of an opponent, so a few large opponents cover
 hundreds. And the chance depends only on an opponent's *shape*: how many black and red targets
@@ -35,16 +35,16 @@ def _piles(targets: tuple[Target, ...]) -> dict[int, tuple[int, int]]:
     return dict(sorted(piles.items(), key=lambda item: (-sum(item[1]), item[1][1])))
 
 
-def _affordable(options: FightOptions, words: list[str]) -> FightOptions:
+def _cut_to_size(options: FightOptions, words: list[str]) -> FightOptions:
     fight = replace(options, opponent=read_opponent(" ".join(words)))
-    return fight if work(fight) <= MAX_WORK // 2 else _affordable(options, words[:-1])
+    return fight if work(fight) <= MAX_WORK // 2 else _cut_to_size(options, words[:-1])
 
 
 def _settings(options: FightOptions, goal: Fraction) -> list[tuple[str, Fraction]]:
     """One opponent for each chance: the smallest, on the numbers that the present one uses."""
     chances: dict[Shape, Fraction] = {}
     for sample in (options.opponent.notation, *_SAMPLES):
-        battle = Battle(_affordable(options, sample.split()))
+        battle = Battle(_cut_to_size(options, sample.split()))
         values = battle.opening(unharmed)
         for targets, value in zip(battle.remnants.standing[1:], values[1:], strict=True):
             chances[tuple(_piles(targets).values())] = Fraction(value, battle.scale)

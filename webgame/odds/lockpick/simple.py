@@ -24,7 +24,7 @@ def simple_chances(options: LockOptions, margins: Sequence[int]) -> list[Fractio
 
 @lru_cache(maxsize=8)
 def _misses(weights: tuple[int, ...], target: int) -> Counter[int]:
-    """How many games end at each distance from the target.
+    """Counts the games that end at each distance from the target.
 
     A position is its free cells and the expected miss, doubled to keep it whole.
     """

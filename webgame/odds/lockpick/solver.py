@@ -22,6 +22,8 @@ Ways = NDArray[Any]
 
 
 class LockSolver(Solver):
+    """The value of every position in Columns."""
+
     measure = Measure("Chance to open")
 
     def __init__(self, options: LockOptions) -> None:
@@ -60,7 +62,7 @@ def _offset(weight: int, face: int) -> int:
 
 
 def _ways(options: LockOptions, margins: Sequence[int]) -> dict[int, Ways]:
-    """The grids that await a roll, by the bit set of filled cells. The last axis is the margin."""
+    """The values of grids before a roll, by bit set of filled cells. Margin is the last axis."""
     weights, columns = options.weights, options.columns
     cells = range(len(weights))
     least = options.bounds((0,) * len(weights))[0]
@@ -75,7 +77,7 @@ def _ways(options: LockOptions, margins: Sequence[int]) -> dict[int, Ways]:
 
     @cache
     def holding(filled: int) -> Ways:
-        """With one die left to place. A further axis, before the margin, is its face."""
+        """The values with one die left to place. Its face is an axis before the margin."""
         free = [cell for cell in cells if not filled >> cell & 1]
         by_face = [
             reduce(np.maximum, [placed(ways[filled | 1 << cell], cell, face) for cell in free])

@@ -1,4 +1,4 @@
-"""How tolerance and skill change Columns."""
+"""The lab's charts of Columns, by tolerance and by skill, and its tuning."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

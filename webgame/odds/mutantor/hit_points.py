@@ -1,4 +1,4 @@
-"""A trial in which calls cost hit points, so that a player can reach the target and still die."""
+"""The odds of a trial whose calls cost hit points, where one can reach the target and die."""
 
 from collections import Counter
 from functools import cache, reduce
@@ -13,11 +13,11 @@ from webgame.rules.mutantor.trial import MutantorOptions, Throw, throws
 from webgame.rules.shared_options import Mutations
 
 _Way = tuple[int, int, Mutations]
-"""To score a roll: the points, the hit points that it costs, and the mutations that it leaves."""
+"""A way to score a roll: its points, its cost in hit points, and the mutations left."""
 
 
 def chance_alive(options: MutantorOptions, costs: HitPointCosts) -> float:
-    """Under the play that makes the most of it, worked back as the solver's values are."""
+    """The best chance to reach the target alive, worked back from the last roll."""
     offers = {held: Counter[frozenset[_Way]]() for held in reachable(options)}
     for held, (landed, count) in product(offers, ROLLS.items()):
         offers[held][_ways(landed, held, options.lasts, costs)] += count

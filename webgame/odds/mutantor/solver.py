@@ -31,6 +31,8 @@ Scored = tuple[int, Mutations]
 
 
 class TrialSolver(Solver):
+    """The value of every position in a trial."""
+
     measure = Measure("Chance to endure")
 
     def __init__(self, options: MutantorOptions) -> None:
@@ -68,7 +70,7 @@ def _chances(options: MutantorOptions) -> list[Fraction]:
 
 
 def best_throws(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Throw, ...]:
-    """The top score for each effect on the mutations, highest first: no other can be best.
+    """The top-scoring throw for each effect on the mutations, highest first. No other is best.
 
     Their `before` and `after` hold only the numbers that landed.
     """
@@ -112,7 +114,7 @@ def _offers(options: MutantorOptions) -> dict[Mutations, Counter[tuple[Scored, .
 def _ways(
     options: MutantorOptions, targets: range
 ) -> Iterator[tuple[range, dict[Mutations, NDArray[Any]]]]:
-    """With no roll left, then one, and so on: the needs that are in doubt, and their values.
+    """Yields the points that may still be needed, and their values, with 0, 1, 2… rolls left.
 
     A lower need cannot arise on the way to these targets, or is met. A higher is out of reach.
     """

@@ -1,4 +1,4 @@
-"""What MUTANTOR!'s dice do, with any mutations."""
+"""The lab's charts of MUTANTOR!, by score, call and target, and its tuning."""
 
 from collections import Counter
 from dataclasses import replace

@@ -13,7 +13,7 @@ def _figures(options: PuzzleOptions) -> dict[str, Fraction]:
 
 
 def _chance(options: PuzzleOptions) -> Fraction:
-    """Unless a roll with no solution loses, a player who makes no mistake always wins."""
+    """The chance that perfect play wins, which is certain unless an unsolvable roll loses."""
     solvable = _figures(options)["solvable"]
     return solvable if options.unsolvable == "lose" else Fraction(solvable > 0)
 

@@ -1,4 +1,4 @@
-"""Every target at once: which rolls can make it, and how hard they are."""
+"""Counts the rolls that can make each target, by grade."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -34,7 +34,7 @@ def _graded_rolls(dice: int, goal: Goal) -> Census:
 
 
 def _targets(hand: Hand, fractions: bool) -> set[int]:
-    """The targets that use the whole hand. The last step is the widest, so it is done in bulk."""
+    """The targets that the whole hand can make. NumPy does the last step, which is the widest."""
     found = {hand[0][0]} if len(hand) == 1 else set()
     for small, large in splits(hand):
         p, q = np.array(list(reachable(small, fractions))).T[:, :, None]

@@ -1,4 +1,4 @@
-"""How the target changes 23."""
+"""The lab's studies of 23, and its tuning."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,13 +17,15 @@ from webgame.rules.twentythree.puzzle import PRIMES
 from webgame.rules.twentythree.search import solutions
 from webgame.rules.words import listed
 
-_RUNGS = 10
+_PRIMES_SHOWN = 10
 _NEARBY = 50
 _SOLUTIONS = 6
 
 
 @dataclass(frozen=True)
 class Span(Options):
+    """The input of the chart of targets by grade."""
+
     span: str = declare(
         OneOf(
             label="Targets shown",
@@ -35,12 +37,16 @@ class Span(Options):
 
 
 class _Numbers(tuple[int, ...]):
+    """A roll that prints as it is typed."""
+
     def __str__(self) -> str:
         return " ".join(map(str, self))
 
 
 @dataclass(frozen=True)
 class RollToSolve(Options):
+    """The input of the study that solves a roll."""
+
     roll: tuple[int, ...] = declare(
         Notation(
             label="The roll",
@@ -75,7 +81,7 @@ def _around(targets: list[int], target: int, count: int) -> list[int]:
 
 
 def _ladder(options: PuzzleOptions, inputs: Options) -> Chart:
-    rows = _rows(options, _around(sorted({*PRIMES, options.target}), options.target, _RUNGS))
+    rows = _rows(options, _around(sorted({*PRIMES, options.target}), options.target, _PRIMES_SHOWN))
     share, rolls = next(row.values[0] for row in rows if row.current), 6**options.dice
     return Chart(
         kind="columns",
@@ -119,7 +125,7 @@ def _solve(options: PuzzleOptions, inputs: RollToSolve) -> Listing:
 
 
 def _settings(options: PuzzleOptions, goal: Fraction) -> list[tuple[int, Fraction]]:
-    """Only targets that can be played."""
+    """Each playable target with its share of solvable rolls, nearest the present target first."""
     graded = graded_rolls(options)
     targets = sorted(graded, key=lambda target: abs(target - options.target))
     return [(target, Fraction(graded[target].total(), 6**options.dice)) for target in targets]

@@ -119,7 +119,7 @@ def _icon_by_name(name: str) -> str | None:
 
 
 def _first_match(name: str, table: Mapping[str, str]) -> str | None:
-    """The first file for which the name holds a listed word or phrase, whole and in any case."""
+    """The first file that has one of its words or phrases in the name, whole and in any case."""
     words = f" {' '.join(_WORD.findall(name.casefold()))} "
     for file, phrases in table.items():
         for phrase in phrases.split(", "):

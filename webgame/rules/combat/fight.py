@@ -27,6 +27,8 @@ FISTS = Weapon("Fists", red=0, black=1)
 
 @dataclass(frozen=True)
 class FightOptions(Options):
+    """The options of a fight."""
+
     weapon: tuple[Weapon, ...] = declare(WEAPONS)
     opponent: Opponent = declare(OPPONENT)
     hp: int = declare(
@@ -57,12 +59,15 @@ class TargetView(NamedTuple):
     standing: bool
     aimed: bool
     toggle: str
-    """The strike to aim at instead if this target is tapped, if there is one."""
+    """The move for the strike that a tap on this target would aim instead, or ""."""
 
 
 @dataclass(frozen=True)
 class Fight(State):
-    """Moves: `w0` selects a weapon and `fists` none, `xB1R3` strikes, `dR` drops a red die."""
+    """A position in a fight.
+
+    `w0` selects a weapon and `fists` none, `xB1R3` strikes, and `dR` drops a red die.
+    """
 
     options: FightOptions
     targets: tuple[Target, ...]
@@ -85,7 +90,7 @@ class Fight(State):
 
     @property
     def damage(self) -> int:
-        """What the targets still standing would deal."""
+        """The damage that the targets still standing would deal."""
         return damage_of(self.targets)
 
     @property
@@ -95,14 +100,14 @@ class Fight(State):
 
     @cached_property
     def selectable(self) -> dict[str, Weapon]:
-        """Those that can be selected now."""
+        """The weapons that can be selected now, by move."""
         if self.weapon or not self.targets:
             return {}
         return {move: w for move, w in self.rack.items() if not w.ammo or w.ammo in self.ammo}
 
     @cached_property
     def strikes(self) -> dict[str, Strike]:
-        """The strikes on offer, by move."""
+        """The legal strikes, by move."""
         if not (self.weapon and self.rolled):
             return {}
         reds = self.pool.count("R")
@@ -173,7 +178,7 @@ class Fight(State):
         return f"drop a {COLOURS[step[1]]} die"
 
     def marks(self, aim: str = "") -> list[TargetView]:
-        """All of the opponent's targets, with those of the strike `aim` aimed at."""
+        """A view of each of the opponent's targets, showing which the strike `aim` would hit."""
         strike, strikes = self.strikes.get(aim, ()), list(self.strikes.values())
         everyone, marks = self.options.opponent.targets, []
         for place, target in enumerate(everyone):
@@ -209,7 +214,7 @@ T = TypeVar("T")
 
 
 def _without(items: tuple[T, ...], removed: Iterable[T]) -> tuple[T, ...]:
-    """The items less one of each that is removed."""
+    """The items, less one copy of each in `removed`."""
     left = list(items)
     for item in removed:
         if item in left:

@@ -12,7 +12,7 @@ Strike = tuple[Target, ...]
 def legal_strikes(
     reds: Roll, blacks: Roll, targets: tuple[Target, ...], *, area: bool, choose: bool
 ) -> list[Strike]:
-    """The obvious strike comes first: most targets, most damage, then the harder red ones."""
+    """The strikes that a roll allows, sorted by most targets, then damage, then red targets."""
     ways = [
         _ways(number, reds.count(number), blacks.count(number), targets, area)
         for number in sorted({*reds, *blacks})
@@ -27,7 +27,7 @@ def legal_strikes(
 def _ways(
     number: int, red_dice: int, black_dice: int, targets: tuple[Target, ...], area: bool
 ) -> list[Strike]:
-    """What the dice that show one number can strike, nothing included."""
+    """The strikes open to the dice that show one number, the empty strike included."""
     black, red = Target(number, "B"), Target(number, "R")
     blacks, reds = targets.count(black), targets.count(red)
     if area:

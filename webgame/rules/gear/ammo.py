@@ -22,7 +22,7 @@ _COUNT_LAST = re.compile(r"(?P<kind>.+)[x×*](?P<count>\d{1,2})")
 
 
 def ammo_warnings(weapons: Sequence[Weapon], ammo: Sequence[str]) -> dict[str, str]:
-    """The `warnings` of any options that hold weapons and ammo."""
+    """Warns of mistaken ammo, in the form of `Options.warnings`."""
     warning = _warning(weapons, ammo)
     return {"ammo": warning} if warning else {}
 
@@ -53,7 +53,7 @@ def _warning(weapons: Sequence[Weapon], ammo: Sequence[str]) -> str:
 
 
 def _meant(item: str, count: int, kinds: list[str], empty: list[str]) -> dict[str, int]:
-    """How many of which kinds `count` of this item may stand for. Empty if it is just loot."""
+    """The kinds and counts of ammo that a stray item may have meant. Empty if it is just loot."""
     if item in _REAL_KINDS and not any(_plain(item) == _plain(kind) for kind in kinds):
         return {}
     joined = _COUNT_LAST.fullmatch(item) or _COUNT_FIRST.fullmatch(item)
@@ -67,7 +67,7 @@ def _meant(item: str, count: int, kinds: list[str], empty: list[str]) -> dict[st
 
 
 def _nearest(item: str, kinds: list[str]) -> str:
-    """The kind that differs only by punctuation, a unit or a slip of the finger."""
+    """The kind of ammo that differs from the item only by punctuation, a unit or a typo."""
     by_plain = {_plain(kind): kind for kind in kinds}
     near = get_close_matches(_plain(item), by_plain, n=1, cutoff=0.8)
     return by_plain[near[0]] if near else ""

@@ -1,4 +1,4 @@
-"""The armoury and the bestiary: ready-made notation to pick from."""
+"""Ready-made weapons and opponents to pick from."""
 
 ARMOURY = (
     "Knife: BB",

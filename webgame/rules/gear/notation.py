@@ -1,4 +1,4 @@
-"""Weapons, opponents and ammo, as people type them and as we say them back."""
+"""Reads and describes the notation for weapons, opponents and ammo."""
 
 import re
 from abc import ABC, abstractmethod
@@ -33,6 +33,8 @@ _OPPONENT_EXAMPLE = "Write R or B before each number, as in “Gang: B1 B2 R3”
 
 
 class Target(NamedTuple):
+    """A number that a die must show to strike, and its colour, "R" or "B"."""
+
     number: int
     colour: str
 
@@ -42,6 +44,8 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class _Named(ABC):
+    """Something written as an optional name and then notation."""
+
     name: str
 
     @property
@@ -58,6 +62,8 @@ class _Named(ABC):
 
 @dataclass(frozen=True)
 class Weapon(_Named):
+    """A pool of red and black dice, with its tags."""
+
     red: int
     black: int
     consumable: bool = False
@@ -84,6 +90,8 @@ class Weapon(_Named):
 
 @dataclass(frozen=True)
 class Opponent(_Named):
+    """An enemy's targets, sorted."""
+
     targets: tuple[Target, ...]
 
     @cached_property
@@ -101,7 +109,7 @@ def damage_of(targets: Iterable[Target]) -> int:
 
 
 def pool_words(pool: str) -> str:
-    """Such as "2 red dice and 1 black die"."""
+    """A pool of dice in words, such as "2 red dice and 1 black die"."""
     return listed(
         counted(count, f"{COLOURS[colour]} die", f"{COLOURS[colour]} dice")
         for colour, count in Counter(pool).items()
@@ -182,7 +190,7 @@ def _with_colours(name: str, words: list[str]) -> str:
 
 
 def read_ammo(text: str) -> list[str]:
-    """Items apart by commas, each with an optional count: `.45 x3, shells`."""
+    """Reads comma-separated ammo, each kind with an optional count: `.45 x3, shells`."""
     items = []
     for entry in re.split(r"[,，、;]", text):
         count, names = 1, []

@@ -12,12 +12,14 @@ from webgame.rules.shared_options import SKILL
 from webgame.rules.words import signed
 
 CELLS = "abcdefgh"
-"""Names the cells: the top row from the left, then the bottom row."""
+"""The letters that name the cells: the top row from the left, then the bottom row."""
 _PLACES = ("units", "tens", "hundreds", "thousands")
 
 
 @dataclass(frozen=True)
 class LockOptions(Options):
+    """The options of Columns."""
+
     tolerance: int = declare(
         Number(
             label="Tolerance",
@@ -87,7 +89,7 @@ class LockOptions(Options):
 
 @dataclass(frozen=True)
 class Lock(State):
-    """A move is a cell and a face: `a5` puts the 5 in the top left."""
+    """A position in Columns. A move is a cell and a face: `a5` puts the 5 in the top left."""
 
     options: LockOptions
     cells: tuple[int, ...]

@@ -15,6 +15,8 @@ from webgame.rules.words import listed
 
 @dataclass(frozen=True)
 class MutantorOptions(Options):
+    """The options of MUTANTOR!"""
+
     rolls: int = declare(
         Number(label="Rolls", help="How many rolls a trial allows.", default=5, low=1, high=20)
     )
@@ -51,7 +53,7 @@ class Call(StrEnum):
 
 
 class Throw(NamedTuple):
-    """One roll as it is scored."""
+    """A scored roll: the faces as they landed and as kept, and the mutations before and after."""
 
     landed: Roll
     kept: Roll
@@ -71,7 +73,7 @@ class Throw(NamedTuple):
 
     @property
     def counts(self) -> dict[str, int]:
-        """What it adds to the detail of a result."""
+        """What this roll adds to the counts in `Result.detail`."""
         return {
             "horrors": self.call is Call.HORROR,
             "abominations": self.call is Call.ABOMINATION,
@@ -101,7 +103,7 @@ def call_and_score(faces: Roll) -> tuple[Call, int]:
 
 
 def throws(landed: Roll, mutations: Mutations, lasts: str) -> list[Throw]:
-    """Every way to score a roll: the top score first, then by mutations kept and dice left."""
+    """Every way to score a roll, sorted by score, then mutations kept, then fewest dice turned."""
     mutant = {face for face in landed if face in mutations}
     found = []
     for kept in product(*(FACES if face in mutant else [face] for face in landed)):
@@ -126,7 +128,10 @@ def _throws_by_move(landed: Roll, mutations: Mutations, lasts: str) -> dict[str,
 
 @dataclass(frozen=True)
 class Trial(State):
-    """A move keeps three faces: `k552`. A roll with no mutant die scores itself."""
+    """A position in MUTANTOR!
+
+    A move keeps three faces: `k552`. A roll with no mutant die scores itself.
+    """
 
     options: MutantorOptions
     scored: tuple[Throw, ...] = ()
@@ -143,14 +148,14 @@ class Trial(State):
 
     @property
     def choices(self) -> dict[str, Throw]:
-        """What each move would score."""
+        """The throw that each legal move would score."""
         return (
             _throws_by_move(self.landed, self.mutations, self.options.lasts) if self.landed else {}
         )
 
     @property
     def sparing(self) -> Throw | None:
-        """The best score that ends no mutation, when the top score would end one."""
+        """The best throw that ends no mutation, if the top-scoring one would end one."""
         choices = list(self.choices.values())
         if not choices or not choices[0].ended:
             return None

@@ -11,7 +11,7 @@ from webgame.rules.twentythree.puzzle import PRIMES, Puzzle
 
 
 def _next_games(puzzle: Puzzle, origin: PuzzleOptions) -> Sequence[Setup]:
-    """A win at a prime leads up the ladder, for as long as some roll can make the next one."""
+    """Offers the same game again and, after a win at a prime, the next prime if it can be made."""
     options = puzzle.options
     next_games = [Setup("Play again", options)]
     if puzzle.answer and options.target in PRIMES[:-1]:

@@ -1,4 +1,4 @@
-"""Reading and judging a typed answer. Nothing here evaluates code."""
+"""Reads and judges a typed answer, without evaluating it as code."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def judge(text: str, numbers: Sequence[int], options: PuzzleOptions) -> Expression:
-    """Returns a right answer. Raises TryAgain for a wrong one, and Unreadable for nonsense."""
+    """Reads a right answer. Raises `TryAgain` for a wrong one, and `Unreadable` for nonsense."""
     answer = read_answer(text)
     _check_numbers(Counter(numbers_in(answer)), Counter(numbers), options.use)
     for step in steps_in(answer):
@@ -93,7 +93,7 @@ def _tokens(text: str) -> list[str]:
 
 
 class _Reader:
-    """Recursive descent: a sum of products of numbers or bracketed sums."""
+    """A recursive-descent parser for a sum of products of numbers or bracketed sums."""
 
     def __init__(self, tokens: list[str]) -> None:
         self._left = tokens[::-1]

@@ -14,6 +14,8 @@ _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": ope
 
 @dataclass(frozen=True)
 class Leaf:
+    """A number in an expression."""
+
     number: int
 
     @property
@@ -26,22 +28,24 @@ class Leaf:
 
 @dataclass(frozen=True)
 class Operation:
+    """Two expressions joined by a sign."""
+
     left: "Expression"
     sign: str
     right: "Expression"
 
     @cached_property
     def value(self) -> Fraction:
-        """Raises ZeroDivisionError for a step that has none."""
+        """The exact value. Raises `ZeroDivisionError` if it divides by zero."""
         value: Fraction = _OPERATIONS[self.sign](self.left.value, self.right.value)
         return value
 
     def __str__(self) -> str:
-        """With no more brackets than it needs."""
+        """The expression with no more brackets than it needs."""
         left, right = str(self.left), str(self.right)
-        if _binding(self.left) < _binding(self):
+        if _precedence(self.left) < _precedence(self):
             left = f"({left})"
-        if _binding(self.right) < _binding(self) + (self.sign in "-/"):
+        if _precedence(self.right) < _precedence(self) + (self.sign in "-/"):
             right = f"({right})"
         return f"{left} {self.sign} {right}"
 
@@ -49,7 +53,7 @@ class Operation:
 Expression = Leaf | Operation
 
 
-def _binding(expression: Expression) -> int:
+def _precedence(expression: Expression) -> int:
     if isinstance(expression, Leaf):
         return 3
     return 2 if expression.sign in "*/" else 1
@@ -62,7 +66,7 @@ def numbers_in(expression: Expression) -> list[int]:
 
 
 def steps_in(expression: Expression) -> Iterator[Operation]:
-    """In an order in which they can be worked out."""
+    """An expression's operations, in an order in which they can be worked out."""
     if isinstance(expression, Operation):
         yield from steps_in(expression.left)
         yield from steps_in(expression.right)
@@ -74,7 +78,7 @@ def pretty(expression: Expression) -> str:
 
 
 def essence(expression: Expression) -> str:
-    """The same text for expressions that differ only in the order of terms or factors."""
+    """A text that is equal for expressions that differ only in the order of terms or factors."""
     if isinstance(expression, Leaf):
         return str(expression)
     plus, minus = "+-" if expression.sign in "+-" else "*/"

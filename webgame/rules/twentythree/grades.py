@@ -1,4 +1,4 @@
-"""How hard a person would find a roll. docs/games.md states the formula."""
+"""Grades how hard a person would find a roll. docs/games.md states the formula."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,11 +11,11 @@ GRADES = ("easy", "medium", "hard", "fiendish")
 _EASY, _MEDIUM = 4.0, 1.5
 """The ease that four dice need for these grades."""
 _PER_DIE = 5
-"""Each further die multiplies what is needed, as it multiplies the dead ends too."""
+"""The factor by which each further die raises the ease needed, as it adds dead ends too."""
 
 
 def grade(numbers: Iterable[int], goal: Goal) -> str | None:
-    """None if the roll has no solution."""
+    """A roll's grade, or None if it has no solution."""
     hand = tuple(sorted(numbers))
     ease = sum(_ease(part).get(goal.target, 0) for part in usable(hand, goal.use_all))
     if not ease:
@@ -26,7 +26,7 @@ def grade(numbers: Iterable[int], goal: Goal) -> str | None:
 
 @lru_cache(maxsize=512)  # Room for every hand of up to five dice.
 def _ease(hand: tuple[int, ...]) -> dict[int, float]:
-    """For each value, its routes through whole numbers, each halved for every division in it."""
+    """Counts the whole-number routes to each value. Each division halves a route's weight."""
     if len(hand) == 1:
         return {hand[0]: 1}
     ease: dict[int, float] = defaultdict(float)

@@ -14,6 +14,8 @@ from webgame.rules.words import folded
 
 @dataclass(frozen=True)
 class PuzzleOptions(Options):
+    """The options of 23."""
+
     target: int = declare(
         Number(label="Target", help="The number to make.", default=23, low=1, high=999)
     )
@@ -67,13 +69,13 @@ _ALL_ROLLS = {dice: list(product(FACES, repeat=dice)) for dice in range(3, 6)}
 
 @lru_cache(maxsize=64)
 def solvable_rolls(dice: int, goal: Goal) -> list[Roll]:
-    """In ascending order. Dealing picks by place in this list, so the order is a stored format."""
+    """The rolls that can make the goal, ascending. Dealing picks by index: the order is stored."""
     hands = {hand for hand in combinations_with_replacement(FACES, dice) if can_make(hand, goal)}
     return [roll for roll in _ALL_ROLLS[dice] if tuple(sorted(roll)) in hands]
 
 
 def read_hand(text: str) -> tuple[int, ...]:
-    """Numbers to solve, which need not be dice: `3 3 8 8`, `3,3,8,8` or `1466`."""
+    """Reads numbers to solve, which need not be dice: `3 3 8 8`, `3,3,8,8` or `1466`."""
     words = re.findall(r"[^\s,;\[\]]+", folded(text[:200]))
     if len(words) == 1 and re.fullmatch("[1-6]{3,5}", words[0]):
         words = list(words[0])

@@ -44,8 +44,9 @@ class Defeat(StrEnum):
 
 @dataclass(frozen=True)
 class Puzzle(State):
-    """Moves: `a*b` joins two tiles into the second one's slot, and `=3*6+4+1` answers outright.
+    """A position in 23.
 
+    `a*b` joins two tiles into the second one's slot, and `=3*6+4+1` answers outright.
     A hint is recorded as all the joins that stand after it (`?a*b,b+c`), and a call of
     No solution with its verdict, so that a replay has nothing to search for.
     """
@@ -55,7 +56,7 @@ class Puzzle(State):
     joins: tuple[str, ...] = ()
     hints: int = 0
     hinted: str = ""
-    """What the last step was, if a hint: `next`, `back` (it undid a dead end) or `hopeless`."""
+    """The kind of hint just given, if any: `next`, `back` (it undid a dead end) or `hopeless`."""
     hinted_joins: int = 0
     """How many joins, from the first on, came from hints."""
     called: bool = False
@@ -67,7 +68,7 @@ class Puzzle(State):
 
     @cached_property
     def tiles(self) -> dict[str, Expression]:
-        """The numbers on the table, by slot."""
+        """The numbers left to combine, by slot."""
         tiles: dict[str, Expression] = {SLOTS[i]: Leaf(face) for i, face in enumerate(self.dice)}
         for left, sign, right in map(tuple, self.joins):
             tiles[right] = Operation(tiles.pop(left), sign, tiles[right])
@@ -241,7 +242,7 @@ class Puzzle(State):
         return False
 
     def _can_hint(self) -> bool:
-        """Only a roll with no solution could use up this many; the cap bounds its record."""
+        """Whether a hint is left. Only an unsolvable roll hits the cap, which bounds its record."""
         return self.hinted != "hopeless" and self.hints < 2 * self.options.dice
 
     def _hint(self) -> str:

@@ -1,4 +1,4 @@
-"""Finding solutions. Values are (numerator, denominator) pairs, as Fraction is slow."""
+"""Finds solutions. Values are (numerator, denominator) pairs, as Fraction is slow."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -11,7 +11,7 @@ from webgame.rules.twentythree.expression import Expression, Leaf, Operation, es
 
 Ratio = tuple[int, int]
 Hand = tuple[Ratio, ...]
-"""Sorted, so that equal hands share their cached results."""
+"""The values to combine, sorted so that equal hands share their cached results."""
 T = TypeVar("T")
 
 _EFFORT = {"+": 10, "-": 14, "*": 16, "/": 30}
@@ -19,6 +19,8 @@ _MOST_EXAMINED = 300
 
 
 class Goal(NamedTuple):
+    """The target, and the rules for making it."""
+
     target: int
     use_all: bool = True
     fractions: bool = True
@@ -43,7 +45,7 @@ def can_make(numbers: Iterable[int | Fraction], goal: Goal) -> bool:
 
 
 def simplest(parts: Sequence[Expression], goal: Goal) -> Expression | None:
-    """The least effortful way to the target from numbers, or from sums already made."""
+    """The simplest way to the target from numbers, or from expressions already made."""
     known: dict[tuple[Hand, Ratio], tuple[float, _Join | None]] = {}
 
     def best(hand: Hand, value: Ratio) -> tuple[float, _Join | None]:
@@ -111,7 +113,7 @@ def splits(hand: tuple[T, ...]) -> Iterable[tuple[tuple[T, ...], tuple[T, ...]]]
 
 @lru_cache(maxsize=450)  # Room for every hand of up to four dice, with and without fractions.
 def reachable(hand: Hand, fractions: bool) -> frozenset[Ratio]:
-    """Every value that uses the whole hand."""
+    """Every value that can be made from the whole hand."""
     if len(hand) == 1:
         return frozenset(hand)
     return frozenset(
@@ -125,7 +127,7 @@ def reachable(hand: Hand, fractions: bool) -> frozenset[Ratio]:
 
 
 def _joins(hand: Hand, value: Ratio, fractions: bool) -> Iterator[_Join]:
-    """Works back from the value, so that a hand of five never needs all of its own values."""
+    """The last steps that make a value, found backwards as five dice make too many to list."""
     for small, large in splits(hand):
         others = reachable(large, fractions)
         for a in reachable(small, fractions):
@@ -144,7 +146,7 @@ def _joins(hand: Hand, value: Ratio, fractions: bool) -> Iterator[_Join]:
 
 
 def _combine(a: Ratio, b: Ratio) -> list[tuple[Ratio, str, bool]]:
-    """What two values make: the result, the sign, and whether b comes first."""
+    """Every result of two values, each with its sign and whether `b` comes first."""
     (p, q), (r, s) = a, b
     made = [
         (p * s + r * q, q * s, "+", False),
@@ -173,7 +175,7 @@ def _trees(hand: Hand, value: Ratio, fractions: bool) -> Iterator[Expression]:
 
 
 def _natural(left: Expression, sign: str, right: Expression) -> Operation:
-    """Puts the longer, then the larger, part first where the order is free."""
+    """Joins two parts, the longer and then the larger first where the order is free."""
     if sign in "+*" and (len(str(left)), left.value) < (len(str(right)), right.value):
         left, right = right, left
     return Operation(left, sign, right)

@@ -1,4 +1,4 @@
-"""Run by Alembic, inside the transaction that `migrate.upgrade` was given.
+"""Alembic's entry point, run inside the transaction that `migrate.upgrade` was given.
 
 SQLite keeps its foreign keys on here, so rebuilding a table (Alembic's batch mode) would cascade
 into the rows that refer to it. Add and drop columns in place instead.

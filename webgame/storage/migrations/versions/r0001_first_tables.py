@@ -1,4 +1,4 @@
-"""Groups, their members, challenges, attempts and log."""
+"""Creates the tables of groups, members, challenges, attempts and log lines."""
 
 from typing import Any
 
