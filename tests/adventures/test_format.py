@@ -1,3 +1,4 @@
+import gzip
 import tomllib
 import unicodedata
 from dataclasses import astuple
@@ -47,13 +48,15 @@ def test_a_file_of_version_1_still_opens():
         MILL.encode("utf-16-be"),
         MILL.encode("utf-16-le"),
         MILL.encode("utf-32"),
+        MILL.encode("utf-32-le"),
+        MILL.encode() + b"\x1a",
         f"```toml\n{MILL}```\n".encode(),
         unicodedata.normalize("NFD", MILL).encode(),
         edited(MILL, ("RRR 1x A", "rrr  AREA, X1"), ('"lockpick"', '"Lockpick"')).encode(),
         edited(MILL, ('"lockpick"', '"Columns"'), ('"mutantor"', '"MUTANTOR!"')).encode(),
         edited(MILL, ("RR .45", "rr .45 Ammo"), (".45 x2", "2X .45")).encode(),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_means_the_same_however_it_was_saved(data):
     assert meaning(data) == meaning(MILL.encode())
@@ -69,7 +72,11 @@ def test_text_may_be_indented_in_the_file():
     [
         (MILL.encode("cp1252"), "Line 3 is not UTF-8"),
         (b"", "empty"),
-        (b"PK\x03\x04", "word processor"),
+        (b"\xef\xbb\xbf\n\n\xe9", "Line 3 is not UTF-8 text"),
+        (b"PK\x03\x04\x14\0\x06\0\x08\0\0\0!\0\xdf\xa4", "word processor"),
+        (gzip.compress(MILL.encode()), "compressed"),
+        (b"%PDF-1.4\n1 0 obj", "PDF"),
+        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3", "PDF"),
         (b"{\\rtf1 format = 1}", "rich text"),
         (b"#" * (MAX_BYTES + 1), "limit is 256 KB"),
         ("title = “Mill”", "straight quotes"),
