@@ -279,7 +279,7 @@ def test_every_file_that_the_server_plays_comes_back_under_its_name(site, file):
 
 @pytest.mark.skipif(os.name != "posix", reason="It needs a name that Windows refuses.")
 def test_a_name_that_this_system_refuses_is_changed_and_reported(site, file, monkeypatch):
-    monkeypatch.setattr(file_names, "_ON_WINDOWS", True)
+    monkeypatch.setattr(file_names, "_SYSTEM", "win32")
     odd = ["One: A.toml", "Two: B.toml", "Two_ B.toml", "CON.toml", "a\\..\\..\\b.toml", "C:x.toml"]
     odd += ["木" * 200 + ".toml", "\ud800.toml"]
     stories = {name: STORY + f"# {name!a}".encode() for name in odd}
@@ -298,6 +298,26 @@ def test_a_name_that_this_system_refuses_is_changed_and_reported(site, file, mon
 
     new.run("restore", file, "--replace")
     assert new.files() == files
+
+
+@pytest.mark.parametrize("system", ["darwin", "win32"])
+def test_names_that_differ_only_in_case_or_accent_encoding_are_kept_apart(system, monkeypatch):
+    monkeypatch.setattr(file_names, "_SYSTEM", system)
+    names = ["A.toml", "a.toml", "2-A.toml", "\u00e9.toml", "e\u0301.toml"]
+    renamed = {old: new for old, new in file_names.local(names).items() if old != new}
+    assert renamed == {"a.toml": "3-a.toml", "e\u0301.toml": "e.toml"}
+
+
+def test_linux_changes_only_the_names_that_it_cannot_hold(monkeypatch):
+    monkeypatch.setattr(file_names, "_SYSTEM", "linux")
+    names = ["A", "a", "C:x", "x" * 255, "木" * 90 + ".toml"]
+    assert list(file_names.local(names).values()) == [*names[:-1], "adventure.toml"]
+
+
+def test_a_disk_that_takes_two_names_for_one_is_reported(site, file, monkeypatch):
+    monkeypatch.setattr(file_names, "local", lambda names: {name: name.lower() for name in names})
+    repacked(file, **{"adventures/A.toml": b"one", "adventures/a.toml": b"two"})
+    assert "takes “A.toml” for another" in site("new").run("restore", file)
 
 
 def test_other_files_cannot_crowd_an_adventure_out(site, file, monkeypatch):

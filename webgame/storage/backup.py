@@ -75,7 +75,7 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupS
         database = stack.enter_context(closing(Database(location)))
 
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        local = file_names.local(backup.adventures, folder)
+        local = file_names.local(backup.adventures)
         warnings += [
             f"The name {quoted(name, 255)} cannot exist on this system, so that adventure is now "
             f"{quoted(other, 255)}. Its address may have changed."
@@ -103,6 +103,13 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupS
             file.write(data)
             file.flush()  # A full disk must show before the database changes.
         rows = snapshot.load(database, backup.snapshot, replace=replace)
+    # Linux can mount a disk that ignores case, where one file has now replaced another.
+    warnings += [
+        f"This disk takes {quoted(name, 255)} for another adventure's name, so it was not "
+        "restored. Unzip the backup, and copy that file in under a new name."
+        for name, data in backup.adventures.items()
+        if not _holds(folder / ADVENTURES_FOLDER / local[name], data)
+    ]
     return BackupSummary(
         rows.get("groups", 0), rows.get("members", 0), len(backup.adventures), warnings
     )

@@ -1,22 +1,21 @@
-"""Adventures' file names: as a zip holds them, and as this system can."""
+"""Converts adventures' file names to what a zip can hold, and to what this system allows."""
 
-import errno
 import os
 import re
+import sys
+import unicodedata
 from collections.abc import Collection, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import count
 from urllib.parse import quote, unquote
 
 from webgame.rules.words import in_ascii
 
-_ON_WINDOWS = os.name == "nt"
+_SYSTEM = sys.platform
 # Windows takes some of these without an error, for a folder, a drive, a stream or a device.
 _NOT_ON_WINDOWS = re.compile(
     r'[\0-\x1f<>:"\\|?*]|[. ]$|^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$)',
     re.IGNORECASE,
 )
-_BAD_NAME = (errno.EEXIST, errno.EILSEQ, errno.EINVAL, errno.ENAMETOOLONG)
 
 
 def escape(name: str) -> str:
@@ -41,38 +40,34 @@ def is_file_name(name: str) -> bool:
     return bool(re.fullmatch(r"[^./\0][^/\0]*", name))
 
 
-def local(names: Collection[str], folder: Path) -> dict[str, str]:
-    """What each file can be called on the folder's disk: its own name, wherever that works.
+def local(names: Collection[str]) -> dict[str, str]:
+    """Maps each name to itself or, if this system refuses it or it is taken, to one in ASCII."""
+    taken: set[str] = set()
 
-    Each is tried out, as disks differ in the letters, the length and the case that they keep.
-    """
-    with TemporaryDirectory(dir=folder, prefix=".names-") as trial:
-        chosen = {name: name for name in names if _claim(trial, name)}
-        for name in [name for name in names if name not in chosen]:
-            free = (other for other in _stand_ins(name, len(names)) if _claim(trial, other))
-            if not (stand_in := next(free, None)):
-                raise OSError(errno.EINVAL, "The disk takes no name for this file", name)
-            chosen[name] = stand_in
-    return chosen
+    def claim(name: str) -> bool:
+        # Only Linux tells names apart by their case, or by how an accent is encoded.
+        key = name if _SYSTEM == "linux" else unicodedata.normalize("NFD", name).casefold()
+        if key in taken or not _is_allowed(name):
+            return False
+        taken.add(key)
+        return True
+
+    kept = {name: name for name in names if claim(name)}
+    return {name: kept.get(name) or next(filter(claim, _ascii_names(name))) for name in names}
 
 
-def _claim(folder: str, name: str) -> bool:
-    if _ON_WINDOWS and _NOT_ON_WINDOWS.search(name):
+def _is_allowed(name: str) -> bool:
+    if _SYSTEM == "win32" and _NOT_ON_WINDOWS.search(name):
         return False
     try:
-        Path(folder, name).touch(exist_ok=False)
+        return len(os.fsencode(name) if _SYSTEM == "linux" else name.encode()) <= 255
     except UnicodeError:
         return False
-    except OSError as error:
-        if error.errno not in _BAD_NAME:
-            raise
-        return False
-    return True
 
 
-def _stand_ins(name: str, others: int) -> Iterator[str]:
-    """The first has the same letters and digits, and so as a rule the same address."""
+def _ascii_names(name: str) -> Iterator[str]:
+    """Names to try instead. The first keeps the letters and digits, and so usually the address."""
     plain = re.sub(r"[^\w .-]|[. ]$", "_", in_ascii(name))
     plain = plain if len(plain) <= 100 else plain[:80] + plain[-20:]
     yield plain if plain[:1] not in ("", ".") else f"adventure{plain}"
-    yield from (f"{number}-{plain}" for number in range(2, others + 2))
+    yield from (f"{number}-{plain}" for number in count(2))
