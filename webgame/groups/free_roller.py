@@ -27,5 +27,4 @@ def refreshed(progress: Progress, member: Member) -> Progress:
 
 
 def describe(record: Record) -> str:
-    """A finished roll, in words for the log."""
     return _ROLLER.describe(record.state)

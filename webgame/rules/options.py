@@ -231,7 +231,6 @@ class Options:
 
     @classmethod
     def range_of(cls, name: str) -> range:
-        """The values that a numeric option may take."""
         option = cls.declared()[name]
         assert isinstance(option, Number)
         return range(option.low, option.high + 1)

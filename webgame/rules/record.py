@@ -41,7 +41,7 @@ class Record:
     @staticmethod
     def begin(game: Game, options: Options) -> "Record":
         options.check_playable()
-        return _first_record(game, options)
+        return _opening(game, options)
 
     @staticmethod
     def read(text: str) -> "Record":
@@ -53,7 +53,7 @@ class Record:
             raise Unreadable("This record is in a format that this server does not know.")
         _, game_id, options, *steps = text.split(" ")
         game = find_game(game_id)
-        return reduce(_extended, steps, _first_record(game, read_options(game, options)))
+        return reduce(_extended, steps, _opening(game, read_options(game, options)))
 
     @property
     def text(self) -> str:
@@ -147,7 +147,7 @@ def read_options(game: Game, text: str) -> Options:
 
 
 @lru_cache(maxsize=512)
-def _first_record(game: Game, options: Options) -> Record:
+def _opening(game: Game, options: Options) -> Record:
     return Record(game, game.start(options), f"{VERSION} {game.id} {options_text(options)}")
 
 

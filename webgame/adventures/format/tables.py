@@ -138,7 +138,6 @@ class TomlTable:
         return TomlTable(self.notes, (*self.place, key), self.get(key, {}))
 
     def tables(self, key: str, most: int) -> list["TomlTable"]:
-        """Reads a list of tables."""
         entries: Any = self.raw(key) or []
         if not isinstance(entries, list) or any(not isinstance(e, dict) for e in entries):
             header = ".".join(map(str, (*self.place, key)))
