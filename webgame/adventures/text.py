@@ -18,8 +18,11 @@ def decoded(data: bytes) -> str:
             "encoding such as Windows-1252, or be a word processor's document, a PDF or "
             "compressed. Save it as plain text in UTF-8."
         ) from None
-    if text.startswith(("{\\rtf", "%PDF")):  # These can be all ASCII.
-        raise Unreadable("This file is rich text (RTF) or a PDF. Save it as plain text in UTF-8.")
+    if text.startswith(("{\\rtf", "%PDF", "PK\x03\x04")):  # These can pass for UTF-8.
+        raise Unreadable(
+            "This file is rich text (RTF), a PDF, a zip archive or a word processor's document. "
+            "Save it as plain text in UTF-8."
+        )
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
     if text.lstrip().startswith("```"):  # Copied from a page with its fence. The lines stay put.
         text = re.sub(r"```\w*", "", text, count=1).rstrip().removesuffix("```")
