@@ -51,9 +51,12 @@ def aged_group(app, years):
                 for new in [daily.blank(member, day, like.game_id)]
             ]
             store.add(
-                *(replace(result, stage=AttemptStage.DONE, lost=50_000) for result in results)
+                *(
+                    replace(result, stage=AttemptStage.DONE, mistake_cost=50_000)
+                    for result in results
+                )
             )
-            store.add_to_totals(member.id, played=len(results), lost=50_000 * len(results))
+            store.add_to_totals(member.id, played=len(results), mistake_cost=50_000 * len(results))
         numbers = range(store.next_number(LogLine, party.group.id), limits.LOG_LINES)
         store.add(*(LogLine(party.group.id, n, visit.me.id, "won.", visit.now) for n in numbers))
 

@@ -1,3 +1,5 @@
+"""Runs the `webgame` command as `python -m webgame`."""
+
 from webgame.cli import main
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ class Settings:
         )
 
 
-def doubts(environ: Mapping[str, str]) -> Iterator[str]:
+def setting_warnings(environ: Mapping[str, str]) -> Iterator[str]:
     """Warns of settings that are allowed but are probably mistakes."""
     known = [_PREFIX + name for name in NAMES]
     for name in environ:

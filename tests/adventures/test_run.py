@@ -36,12 +36,12 @@ def lock(run, top, bottom):
 
 
 def told(run):
-    return [mill.adventure.tales[key] for key in run.news.tales]
+    return [mill.adventure.texts[key] for key in run.report.texts]
 
 
 def test_lock_skill_widens_the_tolerance():
-    assert mill.go_on(lock(ZOE, "161", "111")).news.won
-    assert not mill.go_on(lock(mill.begin("ox", "seed"), "161", "111")).news.won
+    assert mill.leave_challenge(lock(ZOE, "161", "111")).report.won
+    assert not mill.leave_challenge(lock(mill.begin("ox", "seed"), "161", "111")).report.won
 
 
 def test_science_gives_that_many_hints():
@@ -52,16 +52,16 @@ def test_science_gives_that_many_hints():
 
 
 def test_failure_moves_the_story_on_at_a_price():
-    run = mill.go_on(lock(ZOE, "666", "111"))
+    run = mill.leave_challenge(lock(ZOE, "666", "111"))
     assert run.place in ("stones", "store")
     assert told(run) == ["You break a window."]
-    found = changes(run.news.before, run.sheet, mill.adventure.item_name)
+    found = changes(run.report.before, run.sheet, mill.adventure.item_name)
     assert list(map(str, found)) == ["−2 hit points", "− .45 ammo", "− Bread"]
 
 
 def test_wounds_spent_ammo_and_thrown_grenades_stay_spent():
     steps = "w1", "166", "xB1", "w0", "66", "dR", "6", "dR"
-    run = mill.go_on(played(choose(mill, ZOE, "Fight"), *steps))
+    run = mill.leave_challenge(played(choose(mill, ZOE, "Fight"), *steps))
     assert run.sheet.hp == 6
     assert [weapon.name for weapon in run.sheet.weapon] == ["Pistol", "Flail"]
     assert run.sheet.ammo == (".45", ".45")  # One was fired, and one found.
@@ -69,7 +69,7 @@ def test_wounds_spent_ammo_and_thrown_grenades_stay_spent():
 
 def test_a_lost_fight_is_death():
     run = replace(ZOE, sheet=ZOE.sheet.changed(hp=3))
-    run = mill.go_on(played(choose(mill, run, "Fight"), "fists", "6", "dB"))
+    run = mill.leave_challenge(played(choose(mill, run, "Fight"), "fists", "6", "dB"))
     assert (run.place, told(run), mill.offers(run)) == ("death", ["You join it."], [])
 
 
@@ -85,9 +85,9 @@ def test_an_effect_that_takes_the_last_hit_point_is_death_too():
         (["333", "k666"], {"science": 2, "mutations": "3,5"}, ["A glory."]),
     ],
 )
-def test_each_call_of_a_trial_has_the_effect_that_the_adventure_gives_it(steps, sheet, tales):
-    run = mill.go_on(played(choose(mill, ZOE, "Swim"), *steps))
-    assert (run.sheet, told(run)) == (ZOE.sheet.changed(**sheet), tales)
+def test_each_call_of_a_trial_has_the_effect_that_the_adventure_gives_it(steps, sheet, texts):
+    run = mill.leave_challenge(played(choose(mill, ZOE, "Swim"), *steps))
+    assert (run.sheet, told(run)) == (ZOE.sheet.changed(**sheet), texts)
 
 
 def test_a_choice_says_what_the_character_lacks_and_cannot_be_taken():
@@ -129,7 +129,7 @@ def test_a_challenge_cannot_be_left_unfinished():
     run = choose(mill, ZOE, "Fight")
     assert mill.offers(run) == []
     with pytest.raises(IllegalMove, match="Finish"):
-        mill.go_on(run)
+        mill.leave_challenge(run)
 
 
 def test_a_full_pack_loses_its_weakest_weapon_and_says_so():
@@ -143,9 +143,9 @@ def test_a_deck_deals_different_scenes_avoiding_the_game_just_played_and_then_le
     def rooms(seed, last_game):
         run = played(choose(mill, mill.begin("zoe", seed), "Count"), "1466", "giveup")
         run = (
-            mill.go_on(run)
+            mill.leave_challenge(run)
             if last_game == "23"
-            else mill.go_on(lock(mill.begin("zoe", seed), "111", "111"))
+            else mill.leave_challenge(lock(mill.begin("zoe", seed), "111", "111"))
         )
         return choose(mill, choose(mill, run, "Go on"), "Go on").trail[1:]
 
@@ -158,7 +158,9 @@ def test_luck_and_choices_add_up_to_the_result_less_the_odds_shown():
     run = lock(ZOE, "666", "111")
     record = run.progress.record
     odds = challenge_odds(record.game, record.options, build_solver, chance)
-    total = mill.go_on(run, reviewed(build_solver(record.game, record.options), record)).total
+    total = mill.leave_challenge(
+        run, reviewed(build_solver(record.game, record.options), record)
+    ).total
     assert odds.chance == pytest.approx(2461 / 3888)
     assert total.luck + total.choices == pytest.approx(-odds.chance, abs=0.002)
     assert (total.played, total.won, total.reviewed) == (1, 0, 1)
@@ -173,7 +175,7 @@ def test_a_challenge_outlives_new_wording_order_and_options():
     run = lock(ZOE, "161", "111")
     new = narrator_of(MILL, ("Pick the lock", "Pick it"), ("tolerance = 30", "tolerance = 1"))
     assert new.reconcile(run) == (run, "")
-    assert new.go_on(run).news.won
+    assert new.leave_challenge(run).report.won
 
 
 @pytest.mark.parametrize(
@@ -236,7 +238,7 @@ def test_any_taps_lead_to_an_ending_and_every_step_can_be_stored(character, rng)
     for _ in range(60):
         assert Run.load(run.dump()).dump() == run.dump()
         if run.progress:
-            run = engine.settle(run, player.play(run.progress.record, run.sheet.science))
+            run = engine.apply_result(run, player.play(run.progress.record, run.sheet.science))
         elif run.place in FINAL_NOTICE.scenes:
             run = player.act(run)
     assert run.place in FINAL_NOTICE.endings

@@ -24,7 +24,7 @@ def test_a_save_of_version_1_still_opens_and_plays_on():
     run, notice = mill.reconcile(save.run)
     assert (save.title, notice, run.place, run.sheet.skill) == ("Le Moulin hanté", "", "stairs", 3)
     assert (run.marks, run.total.won, run.progress.record.state.hand) == (("quiet",), 1, (2, 5))
-    assert mill.attempt(run).text == "Pick a cupboard"
+    assert mill.current_choice(run).text == "Pick a cupboard"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from tests.daily.playing import PINNED, TODAY, cookie, finish, open_round, record_of, shared, streak
-from tests.fifth.rules import GAME as FIFTH
+from tests.fifth.webgame.rules.stick import GAME as FIFTH
 from tests.site import View, make_app
 from webgame.daily import dates
 from webgame.daily.history import DAYS_WITH_SCORES, DailyHistory, SavedRound

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from webgame.groups import attempts, challenges, daily, links, membership, sheets
-from webgame.groups.dashboard import read as table
+from webgame.groups.dashboard import read_dashboard
 from webgame.groups.model import Member
 from webgame.groups.transactions import Credentials
 
@@ -51,16 +51,16 @@ class Person:
         return f"{self.id}-{challenge.id}-{number}"
 
     def look(self, attempt_id):
-        return self.reads(attempts.look, attempt_id)
+        return self.reads(attempts.load_to_view, attempt_id)
 
     def move(self, attempt_id, value=None, typed=""):
         with self.groups.writing(self.credentials) as visit:
-            loaded = attempts.take(visit, attempt_id)
+            loaded = attempts.load_to_play(visit, attempt_id)
             progress, value = loaded.progress, value or obvious_move(loaded.progress.record)
             moved = (
                 progress.undo() if value == "undo" else progress.tap(value, loaded.policy, typed)
             )
-            return attempts.keep(visit, loaded, moved)
+            return attempts.save(visit, loaded, moved)
 
     def finish(self, attempt_id):
         while not (loaded := self.move(attempt_id)).attempt.over:
@@ -73,7 +73,7 @@ class Party:
 
     def __init__(self, groups, zone="Europe/London"):
         self.groups = groups
-        self.gwen = Person(groups, membership.found(groups, "Thursday night", zone, "Gwen"))
+        self.gwen = Person(groups, membership.create_group(groups, "Thursday night", zone, "Gwen"))
         self.group = self.gwen.reads(lambda visit: visit.group)
         self.ann, self.bob = self.join("Ann"), self.join("Bob")
 
@@ -91,4 +91,6 @@ class Party:
 
     def log(self):
         """Oldest first."""
-        return [f"{m.nickname} {line.text}" for line, m in reversed(self.gwen.reads(table).log)]
+        return [
+            f"{m.nickname} {line.text}" for line, m in reversed(self.gwen.reads(read_dashboard).log)
+        ]

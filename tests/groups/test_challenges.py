@@ -1,8 +1,7 @@
 import pytest
 
 from webgame.groups import challenges, free_roller, limits, membership, sheets
-from webgame.groups.dashboard import pending_challenges as calls
-from webgame.groups.dashboard import read as table
+from webgame.groups.dashboard import pending_challenges, read_dashboard
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption, IllegalMove
@@ -21,7 +20,7 @@ def test_a_challenge_goes_to_one_member_or_to_all_the_players(party):
     party.send(title="For Ann", to=party.ann)
     party.send(title="For all")
     titles = [
-        [call.challenge.title for call in person.reads(calls)]
+        [call.challenge.title for call in person.reads(pending_challenges)]
         for person in (party.gwen, party.ann, party.bob)
     ]
     assert titles == [[], ["For Ann", "For all"], ["For all"]]
@@ -148,13 +147,13 @@ def test_calling_a_challenge_off_keeps_its_results(party):
     party.bob.move(party.bob.attempt_at(played))
     for challenge in (played, untouched):
         party.gwen.does(challenges.withdraw, challenge.id)
-    (contest,) = party.bob.reads(table).contests
+    (contest,) = party.bob.reads(read_dashboard).challenge_results
     assert [entry.member.nickname for entry in contest.entries] == ["Ann"]
     with pytest.raises(Missing):
         party.bob.move(party.bob.attempt_at(played))
 
     party.gwen.does(challenges.delete, played.id)
-    assert party.bob.reads(table).contests == []
+    assert party.bob.reads(read_dashboard).challenge_results == []
     assert any("“Played”:" in line for line in party.log())
 
 
@@ -177,7 +176,7 @@ def test_a_challenge_that_cannot_be_played_is_not_sent(party):
         party.gwen.does(membership.remove, person.id)
     with pytest.raises(Refused, match="Nobody has joined"):
         party.send()
-    assert party.gwen.reads(table).contests == []
+    assert party.gwen.reads(read_dashboard).challenge_results == []
 
 
 def test_every_free_roll_is_logged_and_uses_the_sheets_mutations(party):

@@ -5,10 +5,9 @@ import pytest
 
 from tests.groups.party import Party
 from webgame.groups import attempts, daily, membership, ranking, reviews
-from webgame.groups.dashboard import read as table
-from webgame.groups.dashboard import rivals
+from webgame.groups.dashboard import read_dashboard, rivals
 from webgame.groups.errors import Forbidden, Missing, Refused
-from webgame.groups.model import WHOLE, Member
+from webgame.groups.model import MILLIONTHS, Member
 from webgame.odds.coach import best_move, review
 from webgame.odds.pool import SolverPool
 from webgame.rules.errors import IllegalMove
@@ -62,7 +61,7 @@ def test_the_store_refuses_a_move_from_an_old_revision(party):
     new = party.ann.move(old.attempt.id)
     with pytest.raises(Refused, match="moved on"):
         party.ann.does(
-            attempts.keep, old, old.progress.tap(old.progress.record.state.moves[-1], old.policy)
+            attempts.save, old, old.progress.tap(old.progress.record.state.moves[-1], old.policy)
         )
     assert party.ann.look(old.attempt.id) == new
 
@@ -74,7 +73,7 @@ def test_moves_are_hidden_until_your_own_attempt_at_that_game_ends(party):
     for person in (party.bob, party.gwen):
         with pytest.raises(Forbidden, match="same dice"):
             person.look(anns.id)
-        assert person.reads(table).today.entries[party.ann.id, "lockpick"].hidden
+        assert person.reads(read_dashboard).today.entries[party.ann.id, "lockpick"].hidden
     assert anns.headline not in " ".join(party.log())
 
     party.bob.finish(party.bob.round("lockpick"))
@@ -124,7 +123,7 @@ def test_a_round_begun_before_midnight_counts_for_its_own_day(party, clock):
         party.ann.move(unbegun)
     assert party.ann.reads(daily.rounds)[-1].id == begun
     party.ann.finish(begun)
-    view = party.ann.reads(table)
+    view = party.ann.reads(read_dashboard)
     played = [rows[0].played for rows in (view.today.standings, view.week, view.all_time)]
     assert played == [0, 0, 1]
 
@@ -152,9 +151,9 @@ def test_a_clock_put_back_gives_no_second_attempt_and_no_preview(party, clock):
 def test_a_change_of_zone_cannot_bring_yesterday_back(party, clock):
     clock.set("2026-03-05T00:30Z")
     with pytest.raises(Refused, match="still Wednesday, 19:30 in America/New_York"):
-        party.gwen.does(membership.change_group, "Thursday night", "New York")
+        party.gwen.does(membership.change_group, "Thursday night", "America/New_York")
     clock.set("2026-03-05T05:00Z")
-    party.gwen.does(membership.change_group, "Thursday night", "New York")
+    party.gwen.does(membership.change_group, "Thursday night", "America/New_York")
     assert party.log()[-1] == "Gwen moved the group's midnight to America/New_York."
 
 
@@ -167,19 +166,23 @@ def test_the_rank_is_by_results_and_then_by_least_lost_to_choices():
 
 def test_a_review_follows_once_the_solver_is_warm_and_counts_once(party, groups, solvers):
     careless = party.bob.finish(party.bob.round("lockpick")).progress.record
-    reviews.settle(groups, party.bob.credentials, cold := SolverPool())
+    reviews.review_ended(groups, party.bob.credentials, cold := SolverPool())
     cold.close()
-    assert party.bob.look(party.bob.round("lockpick")).attempt.lost is None
+    assert party.bob.look(party.bob.round("lockpick")).attempt.mistake_cost is None
 
     solver, attempt = solvers.solver(careless.game, careless.options), party.ann.round("lockpick")
     while not (state := party.ann.look(attempt).progress.record.state).result:
         party.ann.move(attempt, best_move(solver, state).move if state.moves else "roll")
     party.bob.finish(party.bob.round("23"))
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda _: reviews.settle(groups, party.ann.credentials, solvers), range(3)))
+        list(
+            pool.map(
+                lambda _: reviews.review_ended(groups, party.ann.credentials, solvers), range(3)
+            )
+        )
 
-    lost = {"Gwen": 0, "Ann": 0, "Bob": round(-review(solver, careless).choices * WHOLE)}
-    view = party.gwen.reads(table)
+    lost = {"Gwen": 0, "Ann": 0, "Bob": round(-review(solver, careless).choices * MILLIONTHS)}
+    view = party.gwen.reads(read_dashboard)
     for standings in (view.today.standings, view.week, view.all_time):
-        assert {row.member.nickname: row.lost for row in standings} == lost
+        assert {row.member.nickname: row.mistake_cost for row in standings} == lost
     assert party.gwen.reads(lambda visit: visit.store.unreviewed(visit.group.id)) == []

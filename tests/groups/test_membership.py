@@ -6,7 +6,7 @@ import pytest
 
 from tests.groups.party import KEY, Party, Person
 from webgame.groups import limits, links, membership
-from webgame.groups.dashboard import read as table
+from webgame.groups.dashboard import read_dashboard
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import Group, Member
 from webgame.groups.names import read_nickname, read_title
@@ -63,7 +63,7 @@ def test_nobody_can_take_a_nickname_that_looks_like_another(party):
 
 def test_a_form_sent_twice_makes_one_group_and_one_member(groups):
     ticket = links.new_ticket()
-    first, again = (membership.found(groups, "Us", "UTC", "Gwen", ticket) for _ in "12")
+    first, again = (membership.create_group(groups, "Us", "UTC", "Gwen", ticket) for _ in "12")
     assert first == again
 
     gwen = Person(groups, first)
@@ -93,7 +93,7 @@ def test_a_new_private_link_ends_the_old_one_and_signs_every_device_out(party, g
     with pytest.raises(Missing):
         membership.holder_of(groups, party.group.id, party.ann.id, old)
     with pytest.raises(Outsider):
-        party.ann.reads(table)
+        party.ann.reads(read_dashboard)
     new = links.private_link(KEY, renewed)
     assert membership.holder_of(groups, party.group.id, party.ann.id, new)[1] == renewed
     assert party.log()[-1] == "Gwen issued a new private link to Ann."
@@ -135,7 +135,7 @@ def test_a_removed_members_rows_are_deleted(party, groups):
     party.ann.finish(party.ann.round("23"))
     party.gwen.does(membership.remove, party.ann.id)
     with pytest.raises(Outsider):
-        party.ann.reads(table)
+        party.ann.reads(read_dashboard)
     dumped = io.BytesIO()
     snapshot.dump(groups.database, dumped)
     assert party.ann.id.encode() not in dumped.getvalue()
@@ -145,7 +145,7 @@ def test_a_member_can_leave_but_the_game_master_cannot(party):
     party.bob.does(membership.remove, party.bob.id)
     with pytest.raises(Refused, match="cannot leave"):
         party.gwen.does(membership.remove, party.gwen.id)
-    assert [m.nickname for m in party.ann.reads(table).members] == ["Gwen", "Ann"]
+    assert [m.nickname for m in party.ann.reads(read_dashboard).members] == ["Gwen", "Ann"]
 
 
 def test_deleting_a_group_takes_its_name_and_leaves_no_row(party, groups):
@@ -176,7 +176,10 @@ def test_racing_joins_cannot_pass_the_cap_or_share_a_nickname(party, monkeypatch
 
 def test_racing_founders_cannot_pass_the_cap_on_groups(groups, monkeypatch):
     monkeypatch.setattr(limits, "GROUPS", 2)
-    assert successes(lambda name: membership.found(groups, name, "UTC", "G"), list("ABCDEF")) == 2
+    assert (
+        successes(lambda name: membership.create_group(groups, name, "UTC", "G"), list("ABCDEF"))
+        == 2
+    )
 
 
 def test_the_log_keeps_its_latest_lines(party, monkeypatch):
@@ -191,6 +194,8 @@ def test_a_challenge_goes_with_its_last_recipient(party, by):
     party.send(to=party.ann, title="Waiting")
     party.send(title="Shared")
     getattr(party, by).does(membership.remove, party.ann.id)
-    assert [contest.challenge.title for contest in party.gwen.reads(table).contests] == ["Shared"]
+    assert [
+        contest.challenge.title for contest in party.gwen.reads(read_dashboard).challenge_results
+    ] == ["Shared"]
     party.gwen.does(membership.remove, party.bob.id)
     assert party.gwen.reads(lambda visit: visit.store.count_challenges(visit.group.id)) == 0

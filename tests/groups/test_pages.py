@@ -246,13 +246,13 @@ def test_the_game_master_sees_each_members_own_odds(evening, monkeypatch):
     gwen.open(f"/members/{evening.bob.id}").press("Save", hp="0")
     url = f"{gwen.table}/send/combat?opponent=Gang: B1 B2 R3"
 
-    monkeypatch.setattr(challenge_pages, "PATIENCE", 60)
+    monkeypatch.setattr(challenge_pages, "ODDS_SECONDS", 60)
     rows = View(gwen.client, gwen.client.get(url, headers=HTMX)).soup.select(".prospects dd")
     anns = odds.figures("combat", weapon="RRR", hp=3)["success"]
     shown = [row.get_text() for row in rows]
     assert shown == [percent(anns), "Bob is down, and needs healing first.", "100%"]
 
-    monkeypatch.setattr(challenge_pages, "PATIENCE", -1)
+    monkeypatch.setattr(challenge_pages, "ODDS_SECONDS", -1)
     assert View.visit(gwen.client, url).soup.select("[data-pending]")
 
 

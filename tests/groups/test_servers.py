@@ -1,39 +1,14 @@
 """Real servers, over HTTP: killed under play, and taking turns on one PostgreSQL."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException
-from itertools import cycle
+from contextlib import suppress
+from http.client import HTTPException
 from threading import Semaphore
 
-from werkzeug.test import Client
-from werkzeug.wrappers import Request, Response
-
-from tests.groups.browsing import Device
 from tests.server import serving
 from tests.site import View
+from tests.wire import Wire
 from webgame.play.actions import STALE
-
-
-class Wire:
-    """Carries a test client's requests to each of some servers in turn."""
-
-    def __init__(self, *servers):
-        self.use(*servers)
-
-    def use(self, *servers):
-        self.ports = cycle([server.port for server in servers])
-
-    def device(self):
-        return Device(Client(self.forward))
-
-    @Request.application
-    def forward(self, request):
-        with closing(HTTPConnection("127.0.0.1", next(self.ports), timeout=60)) as connection:
-            path = request.full_path.removesuffix("?")
-            connection.request(request.method, path, request.get_data(), dict(request.headers))
-            reply = connection.getresponse()
-            return Response(reply.read(), reply.status, reply.getheaders())
 
 
 def position(view):

@@ -12,7 +12,7 @@ from sqlalchemy import event, inspect, text
 
 from tests.groups.party import KEY, Party
 from webgame.groups import membership
-from webgame.groups.dashboard import read as table
+from webgame.groups.dashboard import read_dashboard
 from webgame.groups.errors import Outsider
 from webgame.groups.transactions import Groups
 from webgame.rules.errors import Unreadable
@@ -73,7 +73,7 @@ def test_the_migrations_build_the_schema_that_the_code_uses(groups):
 def test_servers_that_start_together_all_find_the_schema_ready(location):
     def start(name):
         with closing(Groups(location, KEY)) as groups:
-            return membership.found(groups, "Group", "UTC", name).nickname
+            return membership.create_group(groups, "Group", "UTC", name).nickname
 
     with ThreadPoolExecutor(5) as pool:
         assert list(pool.map(start, "ABCDE")) == list("ABCDE")
@@ -104,13 +104,13 @@ def test_a_snapshot_moves_between_engines_unchanged(party, groups, tmp_path, pos
     party.join("Zoë 🎲 \\ ' \"")
     party.ann.finish(party.ann.attempt_at(party.send()))
     party.bob.move(party.bob.round("combat"))
-    saved, view = dumped(groups.database), party.bob.reads(table)
+    saved, view = dumped(groups.database), party.bob.reads(read_dashboard)
     for target in (tmp_path / "copy.sqlite3", postgres.new_database()):
         with closing(Groups(target, KEY, groups.clock)) as copy:
             assert snapshot.load(copy.database, io.BytesIO(saved))["members"] == 4
             assert sorted(dumped(copy.database).splitlines()) == sorted(saved.splitlines())
             with copy.reading(party.bob.credentials) as visit:
-                assert table(visit) == view
+                assert read_dashboard(visit) == view
 
 
 def test_a_snapshot_shows_one_moment_while_play_goes_on(party, groups):
@@ -137,7 +137,7 @@ def test_a_snapshot_replaces_data_only_when_asked(party, groups):
 
     snapshot.load(groups.database, io.BytesIO(saved), replace=True)
     with pytest.raises(Outsider):
-        cy.reads(table)
+        cy.reads(read_dashboard)
     assert party.ann.member.nickname == "Ann"
     assert inspect(groups.database.engine).has_table("someone_elses")
 
@@ -193,7 +193,7 @@ def test_a_full_database_refuses_the_move_and_loses_nothing(tmp_path):
         joined = []
         with pytest.raises(Unavailable, match="full"):
             joined.extend(party.join(f"Member {number}") for number in range(40))
-        assert len(party.ann.reads(table).members) == 3 + len(joined)
+        assert len(party.ann.reads(read_dashboard).members) == 3 + len(joined)
         limit[0] = 10**6
         assert party.join("Late").member.nickname == "Late"
 
@@ -207,7 +207,7 @@ def test_groups_come_back_by_themselves_with_postgresql(postgres, postgres_url, 
         try:
             for _ in range(20):
                 with pytest.raises(Unavailable, match="cannot be reached"):
-                    ann.reads(table)
+                    ann.reads(read_dashboard)
         finally:
             postgres.start()
         assert len(tries) < 20

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from webgame.rules.errors import InputError
-from webgame.settings import Settings, doubts
+from webgame.settings import Settings, setting_warnings
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_values_are_read_as_people_write_them(load):
 
 def test_a_misspelt_name_and_a_short_key_are_doubted():
     environ = {"WEBGAME_PUBLC_URL": "", "WEBGAME_DICE_KEY": "dice", "WEBGAME_PROXIES": "1", "A": ""}
-    assert list(doubts(environ)) == [
+    assert list(setting_warnings(environ)) == [
         "WEBGAME_PUBLC_URL is not a setting. Did you mean WEBGAME_PUBLIC_URL?",
         "WEBGAME_DICE_KEY could be guessed: use 24 random characters or more.",
     ]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from webgame.rules.errors import TryAgain, Unreadable
 from webgame.rules.twentythree.answers import judge, read_answer
-from webgame.rules.twentythree.expression import Leaf, Operation, essence, pretty
+from webgame.rules.twentythree.expression import Leaf, Operation, canonical, pretty
 from webgame.rules.twentythree.options import PuzzleOptions
 
 
@@ -125,5 +125,5 @@ def test_arithmetic_is_exact():
 
 
 def test_solutions_that_differ_only_in_order_are_the_same_solution():
-    assert essence(read_answer("3*6+4-1")) == essence(read_answer("4-(1-6*3)"))
-    assert essence(read_answer("3*6+4-1")) != essence(read_answer("3*6-4+1"))
+    assert canonical(read_answer("3*6+4-1")) == canonical(read_answer("4-(1-6*3)"))
+    assert canonical(read_answer("3*6+4-1")) != canonical(read_answer("3*6-4+1"))

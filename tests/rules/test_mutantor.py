@@ -61,7 +61,10 @@ def test_under_lasts_triple_a_mutant_triple_ends_the_mutations_that_landed(steps
 
 
 def test_the_best_score_that_keeps_the_mutation_is_offered_too():
-    assert played("mutantor", "663", mutations="3", lasts="triple").state.sparing.score == 12
+    assert (
+        played("mutantor", "663", mutations="3", lasts="triple").state.best_keeping_mutations.score
+        == 12
+    )
 
 
 def test_a_trial_ends_as_soon_as_the_target_is_reached_or_the_rolls_run_out():

@@ -7,7 +7,7 @@ import pytest
 from tests.games import played
 from webgame.rules.errors import BadOption, IllegalMove, TryAgain
 from webgame.rules.twentythree.answers import judge
-from webgame.rules.twentythree.expression import essence, steps_in
+from webgame.rules.twentythree.expression import canonical, steps_in
 from webgame.rules.twentythree.grades import GRADES, grade
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 from webgame.rules.twentythree.search import Goal, can_make, solutions
@@ -49,7 +49,7 @@ def test_every_solution_shown_is_right_and_different(options):
     for hand in combinations_with_replacement(range(1, 7), 4):
         found = solutions(hand, options.goal, 5)
         assert bool(found) == can_make(hand, options.goal)
-        assert len({essence(solution) for solution in found}) == len(found)
+        assert len({canonical(solution) for solution in found}) == len(found)
         assert all(judge(str(solution), hand, options) for solution in found)
 
 

@@ -51,7 +51,7 @@ def play_run(player: RandomPlayer, character: str, seed: str) -> PlayedRun:
     games: list[str] = []
     read: list[str] = []
     for _ in range(MAX_STEPS):
-        read += [adventure.tales[key] for key in run.news.tales] if run.news else []
+        read += [adventure.texts[key] for key in run.report.texts] if run.report else []
         if run.place in adventure.endings:
             break
         if len(scenes) < run.scenes:
@@ -60,7 +60,7 @@ def play_run(player: RandomPlayer, character: str, seed: str) -> PlayedRun:
         run = player.act(run)
         if run.progress:
             games.append(run.progress.record.game.id)
-            run = engine.settle(run, player.play(run.progress.record, run.sheet.science))
+            run = engine.apply_result(run, player.play(run.progress.record, run.sheet.science))
     ending = adventure.endings.get(run.place)
     words = sum(len(text.split()) for text in read + engine.passages(run))
     reached, victory = run.place if ending else None, bool(ending and ending.victory)

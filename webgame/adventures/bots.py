@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 
 from webgame.adventures.challenge_odds import ChallengeOdds, challenge_odds
-from webgame.adventures.effects import Effects, might
+from webgame.adventures.effects import Effects, weapon_rank
 from webgame.adventures.engine import Engine
 from webgame.adventures.format.reachability import leading_to
 from webgame.adventures.run import Run
@@ -129,7 +129,7 @@ class GoodPlayer(RandomPlayer):
 def _strength(sheet: Sheet) -> float:
     """In hit points."""
     ready = [w for w in sheet.weapon if not w.ammo or w.ammo in sheet.ammo]
-    arms = max((might(w) for w in ready if not w.consumable), default=0) * 0.8
+    arms = max((weapon_rank(w) for w in ready if not w.consumable), default=0) * 0.8
     arms += sum(1.5 for w in ready if w.consumable) + len(sheet.ammo) / 2
     talents = 1.5 * sheet.skill + sheet.science + 6 * len(sheet.mutations) ** 0.5
     return float(sheet.hp + sheet.max_hp / 4 + arms + talents)

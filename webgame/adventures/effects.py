@@ -77,7 +77,7 @@ class Effects:
         """The sheet after these effects, held within its limits."""
         weapons, ammo, items = self._pack(sheet)
         while len(weapons) > Sheet.most("weapon"):
-            weapons = _without(weapons, [min(weapons, key=might)])
+            weapons = _without(weapons, [min(weapons, key=weapon_rank)])
         max_hp = _clamped("max_hp", sheet.max_hp + self.max_hp)
         return replace(
             sheet,
@@ -140,14 +140,14 @@ def changes(before: Sheet, after: Sheet, item_name: Callable[[str], str]) -> lis
     return found + [Change(True, what) for what in tallied(_without(has, had))]
 
 
-def foreseen(effects: Effects, sheet: Sheet, item_name: Callable[[str], str]) -> list[Change]:
+def preview(effects: Effects, sheet: Sheet, item_name: Callable[[str], str]) -> list[Change]:
     """Previews effects. Hit points are given in full, as a challenge may wound first."""
     rest = changes(sheet, replace(effects.on(sheet), hp=sheet.hp), item_name)
     hp = Change(effects.hp > 0, counted(abs(effects.hp), *_NUMBERS["hp"]))
     return [hp, *rest] if effects.hp else rest
 
 
-def might(weapon: Weapon) -> int:
+def weapon_rank(weapon: Weapon) -> int:
     """A rough score for a weapon. A red die strikes both colours, so it counts for more."""
     return 3 * weapon.red + 2 * weapon.black + 3 * weapon.area
 

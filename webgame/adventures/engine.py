@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from webgame.adventures.effects import Change, foreseen
-from webgame.adventures.run import TRAIL, ChallengeTally, News, Run
-from webgame.adventures.story import CALLS, DEATH, Adventure, Choice, Outcome, StoryPage, key_of
+from webgame.adventures.effects import Change, preview
+from webgame.adventures.run import TRAIL, ChallengeTally, Run, StepReport
+from webgame.adventures.story import DEATH, EVENTS, Adventure, Choice, Outcome, StoryPage, key_of
 from webgame.play.progress import Policy, Progress
 from webgame.play.sheet import Sheet
 from webgame.rules.dice import keyed_source
@@ -63,7 +63,7 @@ class Engine:
             if choice.needs.applies(run.character, run.marks)
         ]
 
-    def attempt(self, run: Run) -> Choice | None:
+    def current_choice(self, run: Run) -> Choice | None:
         """The choice whose challenge is being played.
 
         If an edit reworded it, it is the only choice of its game that was not there before.
@@ -93,7 +93,7 @@ class Engine:
         after = outcome.effects.on(before)
         ending = self.adventure.endings.get(outcome.go if after.hp else DEATH)
         if not ending:
-            found = foreseen(outcome.effects, before, self.adventure.item_name)
+            found = preview(outcome.effects, before, self.adventure.item_name)
             remembered = not set(outcome.effects.marks) <= set(run.marks)
             return found + [Change(True, "may matter later", signed=False)] * remembered
         fate = (
@@ -120,9 +120,9 @@ class Engine:
         record = Record.begin(choice.challenge.game, choice.challenge.options_for(sheet))
         progress = Progress(record, key_of(run.stamp) + key_of(run.stamp + key))
         others = tuple(c.key for c in self._choices_of(run, record.game) if c is not choice)
-        paid = News(run.sheet) if sheet != run.sheet else None
+        paid = StepReport(run.sheet) if sheet != run.sheet else None
         return replace(
-            run, sheet=sheet, news=paid, choice=key, passed_over=others, progress=progress
+            run, sheet=sheet, report=paid, choice=key, passed_over=others, progress=progress
         )
 
     def use(self, run: Run, item: str) -> Run:
@@ -139,21 +139,21 @@ class Engine:
         )
         return run if run.sheet.hp else self._arrive(run, DEATH)
 
-    def go_on(self, run: Run, review: ChallengeTally | None = None) -> Run:
+    def leave_challenge(self, run: Run, review: ChallengeTally | None = None) -> Run:
         """Leaves a finished challenge, adding its review to the run's."""
         if not (run.progress and run.progress.record.result):
             raise IllegalMove("Finish the challenge first.")
-        return self.settle(run, run.progress.record.result, review)
+        return self.apply_result(run, run.progress.record.result, review)
 
     def sheet_after(self, run: Run, result: Result) -> Sheet:
         """The sheet as the challenge itself leaves it, before the story's reward or price."""
-        choice, after = self.attempt(run), replace(run, sheet=run.sheet.after(result))
-        calls = _event_outcomes(choice, result) if choice else []
-        return _apply_outcomes(after, calls).sheet if calls else after.sheet
+        choice, after = self.current_choice(run), replace(run, sheet=run.sheet.after(result))
+        events = _event_outcomes(choice, result) if choice else []
+        return _apply_outcomes(after, events).sheet if events else after.sheet
 
-    def settle(self, run: Run, result: Result, review: ChallengeTally | None = None) -> Run:
+    def apply_result(self, run: Run, result: Result, review: ChallengeTally | None = None) -> Run:
         """The run after the current challenge ends with this result."""
-        choice = self.attempt(run)
+        choice = self.current_choice(run)
         if not (choice and choice.challenge and choice.lose):
             raise IllegalMove("There is no challenge to finish.")
         won, game = result.outcome == "won", choice.challenge.game.id
@@ -165,9 +165,9 @@ class Engine:
         outcome = choice.win if won else choice.lose
         after = replace(_without_challenge(run), sheet=run.sheet.after(result), last_game=game)
         after = _apply_outcomes(after, [*_event_outcomes(choice, result), outcome])
-        news = after.news and replace(after.news, before=run.sheet, won=won)
+        report = after.report and replace(after.report, before=run.sheet, won=won)
         return self._arrive(
-            replace(after, news=news, tallies={**run.tallies, game: tally}), outcome.go
+            replace(after, report=report, tallies={**run.tallies, game: tally}), outcome.go
         )
 
     def reconcile(self, run: Run) -> tuple[Run, str]:
@@ -183,7 +183,7 @@ class Engine:
             run = replace(_cancel_challenge(run), trail=trail)
             run = run if trail else self._arrive(replace(run, dealt={}), adventure.start)
             notice += "The scene that you were in is gone, so you are back at an earlier one. "
-        elif run.progress and not self.attempt(run):
+        elif run.progress and not self.current_choice(run):
             run = _cancel_challenge(run)
             notice += "Your challenge is no longer on offer, so choose again. "
         if not run.sheet.hp and run.place not in adventure.endings:
@@ -221,19 +221,19 @@ class Engine:
 
 
 def _without_challenge(run: Run) -> Run:
-    return replace(run, news=None, choice="", passed_over=(), progress=None)
+    return replace(run, report=None, choice="", passed_over=(), progress=None)
 
 
 def _cancel_challenge(run: Run) -> Run:
     """Cancels any current challenge, and gives back what was paid for it."""
-    sheet = run.news.before if run.progress and run.news else run.sheet
+    sheet = run.report.before if run.progress and run.report else run.sheet
     return replace(_without_challenge(run), sheet=sheet)
 
 
 def _event_outcomes(choice: Choice, result: Result) -> list[Outcome]:
     """An outcome for each time that an event, such as a HORROR, happened in the game."""
     counts = (
-        (outcome, result.detail.get(CALLS[name], 0)) for name, outcome in choice.calls.items()
+        (outcome, result.detail.get(EVENTS[name], 0)) for name, outcome in choice.events.items()
     )
     return [outcome for outcome, count in counts for _ in range(count)]
 
@@ -241,14 +241,14 @@ def _event_outcomes(choice: Choice, result: Result) -> list[Outcome]:
 def _apply_outcomes(run: Run, outcomes: Sequence[Outcome]) -> Run:
     """Applies outcomes in order. The dead stay dead, so it stops at 0 hit points."""
     sheet, marks, overfull = run.sheet, set(run.marks), False
-    tales = [] if sheet.hp else [outcomes[-1].text]
+    texts = [] if sheet.hp else [outcomes[-1].text]
     for outcome in outcomes:
         if sheet.hp:
             overfull |= outcome.effects.overfills(sheet)
             sheet = outcome.effects.on(sheet)
             marks.update(outcome.effects.marks)
-            tales.append(outcome.text)
-    news = News(
-        run.sheet, tuple(key_of(text) for text in dict.fromkeys(tales) if text), None, overfull
+            texts.append(outcome.text)
+    report = StepReport(
+        run.sheet, tuple(key_of(text) for text in dict.fromkeys(texts) if text), None, overfull
     )
-    return replace(run, sheet=sheet, marks=tuple(sorted(marks)), news=news, turn=run.turn + 1)
+    return replace(run, sheet=sheet, marks=tuple(sorted(marks)), report=report, turn=run.turn + 1)

@@ -41,11 +41,11 @@ class ChallengeTally(msgspec.Struct, frozen=True, array_like=True):
 
 
 @dataclass(frozen=True)
-class News:
+class StepReport:
     """What the last step did, to be told above the scene that it led to."""
 
     before: Sheet
-    tales: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
     """The keys of the outcomes' texts."""
     won: bool | None = None
     overfull: bool = False
@@ -67,7 +67,7 @@ class Run:
     """How many scenes each deck in play has dealt."""
     tallies: Mapping[str, ChallengeTally] = field(default_factory=dict)
     last_game: str = ""
-    news: News | None = None
+    report: StepReport | None = None
     """What the last step did. In a challenge, only the sheet from before any price was paid."""
     choice: str = ""
     """The key of the choice whose challenge is in `progress`."""
@@ -91,9 +91,9 @@ class Run:
     def dump(self) -> dict[str, Any]:
         fields: dict[str, Any] = {**vars(self), "sheet": self.sheet.plain}
         fields["progress"] = self.progress and self.progress.dump()
-        if news := self.news:
-            fields["news"] = _StoredNews(
-                dict(news.before.plain), news.tales, news.won, news.overfull
+        if report := self.report:
+            fields["report"] = _StoredReport(
+                dict(report.before.plain), report.texts, report.won, report.overfull
             )
         stored = _StoredRun(version=VERSION, **fields)
         plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(stored))
@@ -106,22 +106,24 @@ class Run:
             raise Unreadable("It is in a format that this server does not know.")
         try:
             stored = msgspec.convert(plain, _StoredRun)
-            news, fields = stored.news, msgspec.structs.asdict(stored)
+            report, fields = stored.report, msgspec.structs.asdict(stored)
             del fields["version"]
             fields["sheet"] = Sheet.read(stored.sheet)
             fields["progress"] = Progress.load(stored.progress) if stored.progress else None
-            if news:
-                fields["news"] = News(Sheet.read(news.before), news.tales, news.won, news.overfull)
+            if report:
+                fields["report"] = StepReport(
+                    Sheet.read(report.before), report.texts, report.won, report.overfull
+                )
         except (msgspec.ValidationError, InputError) as error:
             raise Unreadable(f"{str(error)[:200].rstrip('.')}.") from None
         return Run(**fields)
 
 
-class _StoredNews(msgspec.Struct, array_like=True):
-    """`News` as it is stored."""
+class _StoredReport(msgspec.Struct, array_like=True):
+    """`StepReport` as it is stored."""
 
     before: dict[str, Any]
-    tales: Annotated[tuple[_Id, ...], Meta(max_length=8)]
+    texts: Annotated[tuple[_Id, ...], Meta(max_length=8)]
     won: bool | None
     overfull: bool
 
@@ -140,7 +142,7 @@ class _StoredRun(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
     dealt: dict[_Id, _Count] = {}
     tallies: dict[_Id, ChallengeTally] = {}
     last_game: _Id = ""
-    news: _StoredNews | None = None
+    report: _StoredReport | None = msgspec.field(default=None, name="news")
     choice: _Id = ""
     passed_over: Annotated[tuple[_Id, ...], Meta(max_length=8)] = ()
     progress: list[Any] | None = msgspec.field(default=None, name="seat")

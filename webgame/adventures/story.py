@@ -13,7 +13,7 @@ from webgame.rules.options import Options
 
 DEATH = "death"
 """The ending that a run reaches at 0 hit points."""
-CALLS = {name: key for game in GAMES.values() for name, key in game.events.items()}
+EVENTS = {name: key for game in GAMES.values() for name, key in game.events.items()}
 """The events, such as `horror`, that a story may attach effects to.
 
 Each has the key under which a game's result says how often it happened.
@@ -24,12 +24,14 @@ PORTRAITS = ("wanderer", "bruiser", "thief", "mutant")
 
 
 def key_of(text: str) -> str:
-    """Stands for a text in a run, so that the run outlives edits to all the other texts."""
+    """A short key that stands for a text in a run, so that edits to other texts do no harm."""
     return sha256(text.encode()).hexdigest()[:6]
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What follows from a choice: a text, effects on the character, and where to go next."""
+
     text: str = ""
     effects: Effects = field(default_factory=Effects)
     go: str = ""
@@ -37,6 +39,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class StoryChallenge:
+    """The game that settles a choice."""
+
     game: Game
     given: Mapping[str, object]
     """The options that do not come from the character."""
@@ -49,16 +53,18 @@ class StoryChallenge:
 
 @dataclass(frozen=True)
 class Choice:
+    """One thing that the player can do in a scene."""
+
     key: str
     text: str
     needs: Needs
-    """These include what is spent."""
+    """What the character must have, including what is spent."""
     spend: Effects
     challenge: StoryChallenge | None
     win: Outcome
-    """With no challenge, this is simply what happens."""
+    """The outcome of a win or, with no challenge, simply what happens."""
     lose: Outcome | None
-    calls: Mapping[str, Outcome]
+    events: Mapping[str, Outcome]
     secret: bool
     """Whether its outcomes are kept from the player beforehand."""
 
@@ -68,8 +74,8 @@ class Choice:
 
     @property
     def costs(self) -> tuple[tuple[str, int], ...]:
-        """The hit points that each harmful call takes, by the key that counts it."""
-        changes = ((CALLS[name], outcome.effects.hp) for name, outcome in self.calls.items())
+        """The hit points that each harmful event takes, by the key that counts it."""
+        changes = ((EVENTS[name], outcome.effects.hp) for name, outcome in self.events.items())
         return tuple((key, -hp) for key, hp in changes if hp < 0)
 
 
@@ -83,6 +89,8 @@ class Aside:
 
 @dataclass(frozen=True)
 class StoryPage:
+    """What scenes and endings have in common."""
+
     title: str
     text: str
     art: str
@@ -91,6 +99,8 @@ class StoryPage:
 
 @dataclass(frozen=True)
 class Scene(StoryPage):
+    """A page with choices."""
+
     choices: tuple[Choice, ...]
 
     @property
@@ -100,11 +110,15 @@ class Scene(StoryPage):
 
 @dataclass(frozen=True)
 class Ending(StoryPage):
+    """A page that ends the run."""
+
     victory: bool
 
 
 @dataclass(frozen=True)
 class Deck:
+    """Scenes of which a run is dealt `draw` at random, before it goes on to `go`."""
+
     scenes: tuple[str, ...]
     draw: int
     go: str
@@ -112,6 +126,8 @@ class Deck:
 
 @dataclass(frozen=True)
 class Item:
+    """Something that a character can carry, and perhaps use."""
+
     name: str
     text: str
     use: Outcome | None
@@ -119,6 +135,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Character:
+    """Someone to play as."""
+
     name: str
     text: str
     art: str
@@ -127,6 +145,8 @@ class Character:
 
 @dataclass(frozen=True, eq=False)
 class Adventure:
+    """A whole adventure, with each of its parts by id."""
+
     title: str
     text: str
     author: str
@@ -143,9 +163,9 @@ class Adventure:
         return (choice for scene in self.scenes.values() for choice in scene.choices)
 
     @cached_property
-    def tales(self) -> dict[str, str]:
+    def texts(self) -> dict[str, str]:
         """The text of every outcome, by its key."""
-        outcomes = [o for c in self.choices for o in (*c.outcomes, *c.calls.values())]
+        outcomes = [o for c in self.choices for o in (*c.outcomes, *c.events.values())]
         outcomes += [item.use for item in self.items.values() if item.use]
         return {key_of(outcome.text): outcome.text for outcome in outcomes}
 
@@ -153,5 +173,5 @@ class Adventure:
         return self.scenes.get(place) or self.endings.get(place)
 
     def item_name(self, item: str) -> str:
-        """An item that has been edited out of the file goes by its id."""
+        """An item's name, or its id if it has been edited out of the file."""
         return self.items[item].name if item in self.items else item

@@ -16,7 +16,7 @@ from waitress.server import create_server
 
 from webgame.cli import network
 from webgame.cli.folder import data_dir_option, environment
-from webgame.settings import Settings, doubts
+from webgame.settings import Settings, setting_warnings
 from webgame.web.app import build_app
 
 THREADS = 16
@@ -64,7 +64,7 @@ def serve(host: str, port: int, data_dir: str | None) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with closing(app.extensions["solvers"]), suppress(KeyboardInterrupt):
             click.echo("\n".join(_welcome(listener, settings)))
-            for doubt in doubts(os.environ):
+            for doubt in setting_warnings(os.environ):
                 click.echo(f"Warning: {doubt}", err=True)
             server.run()  # On an interrupt it lets running requests finish, and returns.
 

@@ -51,14 +51,14 @@ class UnplayableChallenge(Refused):
         self.attempt, self.player, self.challenge = attempt, player, challenge
 
 
-def look(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
+def load_to_view(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
     attempt = _find(tx, attempt_id)
     if attempt.member_id != tx.me.id and hide_spoilers(tx)(attempt):
         raise Forbidden("You have the same dice still to play. Finish your own attempt first.")
     return _load(tx, attempt)
 
 
-def take(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
+def load_to_play(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
     """Loads the member's own attempt, to move in and then `keep` in the same transaction."""
     attempt = _find(tx, attempt_id)
     if attempt.member_id != tx.me.id:
@@ -66,7 +66,7 @@ def take(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
     return _load(tx, attempt)
 
 
-def keep(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> LoadedAttempt:
+def save(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> LoadedAttempt:
     """Stores the progress after a move and, if the game ended, updates totals, sheet and log."""
     before = loaded.attempt
     if loaded.obstacle:
@@ -79,7 +79,7 @@ def keep(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> Lo
     if attempt.over:
         _finish(tx, loaded)
     elif before.stage == AttemptStage.WAITING:
-        tx.touch()
+        tx.bump_version()
     return loaded
 
 
@@ -99,7 +99,7 @@ def _find(tx: MemberTransaction, attempt_id: str) -> Attempt:
     attempt = tx.store.get(Attempt, attempt_id)
     if attempt and attempt.group_id == tx.group.id:
         return attempt
-    for attempt in (*daily.untouched(tx, tx.today), free_roller.blank(tx.me)):
+    for attempt in (*daily.blank_rounds(tx, tx.today), free_roller.blank(tx.me)):
         if attempt.id == attempt_id:
             return attempt
     raise Missing(
@@ -163,7 +163,7 @@ def _store_progress(tx: MemberTransaction, attempt: Attempt, progress: Progress)
     brought = attempt.sheet_json if attempt.stage == AttemptStage.PLAYING else tx.me.sheet_json
     if attempt.stage == AttemptStage.WAITING and not attempt.challenge_id:
         tx.store.add(attempt)
-    swapped = tx.store.swap(
+    swapped = tx.store.update_if_current(
         attempt,
         record=progress.record.text,
         seed=progress.seed,

@@ -104,7 +104,7 @@ def delete(tx: MemberTransaction, challenge_id: str) -> None:
     """Deletes a challenge and its results. What it did to the sheets stays."""
     tx.require_master()
     tx.store.delete(tx.find(Challenge, challenge_id))
-    tx.touch()
+    tx.bump_version()
 
 
 def _check_open_limit(tx: MemberTransaction, challenge: Challenge) -> None:

@@ -12,13 +12,13 @@ def rounds(tx: MemberTransaction) -> list[Attempt]:
 
     A round is stored by its first move, so looking at one writes nothing.
     """
-    today, yesterday = untouched(tx, tx.today), untouched(tx, _last_open_day(tx))
+    today, yesterday = blank_rounds(tx, tx.today), blank_rounds(tx, _last_open_day(tx))
     stored = {a.id: a for a in tx.store.attempts(a.id for a in today + yesterday)}
     late = [stored[a.id] for a in yesterday if a.id in stored and not stored[a.id].over]
     return [stored.get(attempt.id, attempt) for attempt in today] + late
 
 
-def untouched(tx: MemberTransaction, day: date) -> list[Attempt]:
+def blank_rounds(tx: MemberTransaction, day: date) -> list[Attempt]:
     return [blank(tx.me, day, game_id) for game_id in GAMES]
 
 

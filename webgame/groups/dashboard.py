@@ -65,17 +65,17 @@ class Dashboard:
     today: DayResults
     week: list[Standing]
     all_time: list[Standing]
-    contests: list[ChallengeResults]
+    challenge_results: list[ChallengeResults]
     log: list[tuple[LogLine, Member]]
 
 
-def read(tx: MemberTransaction) -> Dashboard:
+def read_dashboard(tx: MemberTransaction) -> Dashboard:
     store, group_id = tx.store, tx.group.id
     members, hides = store.members(group_id), hide_spoilers(tx)
     shown = {c.id: c for c in store.latest(Challenge, group_id, RECENT_CHALLENGES)}
     if older := {a.challenge_id or "" for a in store.open_attempts(group_id)} - shown.keys():
         shown |= {challenge.id: challenge for challenge in store.challenges(older)}
-    latest = contests(tx, members, hides, list(shown.values()))
+    latest = challenge_results(tx, members, hides, list(shown.values()))
     return Dashboard(
         members,
         daily.rounds(tx),
@@ -123,7 +123,7 @@ def day(
     return DayResults(when, ranking.between(tx, members, when, when), entries)
 
 
-def contests(
+def challenge_results(
     tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, challenges: list[Challenge]
 ) -> list[ChallengeResults]:
     """The results of these challenges, the newest first."""
@@ -145,7 +145,7 @@ def rivals(tx: MemberTransaction, attempt: Attempt) -> list[AttemptRow]:
     members, hides = tx.store.members(tx.group.id), hide_spoilers(tx)
     if attempt.challenge_id:
         challenge = tx.find(Challenge, attempt.challenge_id)
-        return contests(tx, members, hides, [challenge])[0].entries
+        return challenge_results(tx, members, hides, [challenge])[0].entries
     if not attempt.date:
         return []
     found = day(tx, members, hides, attempt.date).entries
@@ -164,4 +164,9 @@ def _try_number(attempt: Attempt) -> int:
 
 def _rank_key(entry: AttemptRow) -> tuple[bool, bool, int, str]:
     attempt = entry.attempt
-    return attempt.outcome != "won", not attempt.over, attempt.lost or 0, entry.member.nickname
+    return (
+        attempt.outcome != "won",
+        not attempt.over,
+        attempt.mistake_cost or 0,
+        entry.member.nickname,
+    )

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from webgame.groups.errors import Missing
-from webgame.groups.model import WHOLE, Attempt, Challenge, LogLine
+from webgame.groups.model import MILLIONTHS, Attempt, Challenge, LogLine
 from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
-from webgame.rules.words import cell, listed
+from webgame.rules.words import csv_cell, listed
 
 VERSION = 1
 
@@ -54,7 +54,7 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = _json(value) if isinstance(value, dict) else value
-    return cell(text) if isinstance(text, str) else text
+    return csv_cell(text) if isinstance(text, str) else text
 
 
 def _json(value: object) -> str:
@@ -72,7 +72,15 @@ def _nicknames(tx: MemberTransaction) -> dict[str, str]:
 def _members(tx: MemberTransaction) -> Rows:
     for m in tx.store.members(tx.group.id):
         sheet = dict(m.sheet.plain)
-        yield m.nickname, m.master, _when(tx, m.joined), m.wins, m.played, m.lost / WHOLE, sheet
+        yield (
+            m.nickname,
+            m.master,
+            _when(tx, m.joined),
+            m.wins,
+            m.played,
+            m.mistake_cost / MILLIONTHS,
+            sheet,
+        )
 
 
 def _challenges(tx: MemberTransaction) -> Rows:
@@ -97,7 +105,7 @@ def _results(tx: MemberTransaction) -> Rows:
             attempt.game_id,
             attempt.status,
             attempt.headline if shown else None,
-            None if attempt.lost is None else attempt.lost / WHOLE,
+            None if attempt.mistake_cost is None else attempt.mistake_cost / MILLIONTHS,
             _when(tx, attempt.changed),
             attempt.record if shown else None,
         )

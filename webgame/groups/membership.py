@@ -17,7 +17,7 @@ _DEAD_INVITATION = "This invitation does not work, or has been replaced. Ask for
 _DEAD_LINK = "This private link does not work, or has been replaced. Ask for a new one."
 
 
-def found(groups: Groups, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
+def create_group(groups: Groups, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
     """Creates a group and returns its game master. A ticket sent twice makes only one."""
     (group_id,) = links.ids_for(groups.key, ticket, "group")
     name = read_group_name(name)
@@ -111,7 +111,7 @@ def remove(tx: MemberTransaction, member_id: str) -> None:
 def replace_invitation(tx: MemberTransaction) -> None:
     tx.require_master()
     tx.store.change(tx.group, nonce=links.new_id())
-    tx.touch()
+    tx.bump_version()
 
 
 def change_group(tx: MemberTransaction, name: str, zone: str) -> None:
@@ -127,7 +127,7 @@ def change_group(tx: MemberTransaction, name: str, zone: str) -> None:
     tx.store.change(tx.group, name=name, zone=group.zone)
     if group.zone != tx.group.zone:
         tx.announce(f"moved the group's midnight to {group.zone}.")
-    tx.touch()
+    tx.bump_version()
 
 
 def delete_group(tx: MemberTransaction, typed_name: str) -> None:

@@ -14,7 +14,7 @@ from webgame.rules.games import find_game
 from webgame.rules.options import Options, Plain
 from webgame.rules.record import Record
 
-WHOLE = 1_000_000
+MILLIONTHS = 1_000_000
 """A chance of 1, as stored. Millionths add up alike in every database."""
 NOTICE = "aside"
 """The tone of a log line shown with no nickname. It is stored under the game master."""
@@ -61,7 +61,7 @@ class Member:
     # Running totals of the daily, so that all-time standings cost the same after any years.
     wins: int = 0
     played: int = 0
-    lost: int = 0
+    mistake_cost: int = 0
 
     @property
     def sheet(self) -> Sheet:
@@ -122,7 +122,7 @@ class Attempt:
     """The sheet that the member brought to it."""
     outcome: str | None = None
     headline: str = ""
-    lost: int | None = None
+    mistake_cost: int | None = None
     """The chance of winning that its moves gave away, in millionths, once reviewed."""
     changed: int = 0
 

@@ -16,7 +16,7 @@ class Standing(NamedTuple):
     member: Member
     wins: int
     played: int
-    lost: int
+    mistake_cost: int
 
 
 def between(
@@ -36,7 +36,7 @@ def monday_of(day: date) -> date:
 
 
 def of_all_time(members: list[Member]) -> list[Standing]:
-    return ranked(members, {m.id: (m.wins, m.played, m.lost) for m in members})
+    return ranked(members, {m.id: (m.wins, m.played, m.mistake_cost) for m in members})
 
 
 def ranked(members: list[Member], totals: Mapping[str, tuple[int, int, int]]) -> list[Standing]:
@@ -50,4 +50,4 @@ def ranked(members: list[Member], totals: Mapping[str, tuple[int, int, int]]) ->
 
 
 def _rank_key(row: Standing) -> tuple[int, int, int]:
-    return -row.wins, -row.played, row.lost
+    return -row.wins, -row.played, row.mistake_cost

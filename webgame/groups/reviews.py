@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from webgame.groups.model import WHOLE, Attempt, AttemptStage
+from webgame.groups.model import MILLIONTHS, Attempt, AttemptStage
 from webgame.groups.transactions import Credentials, Groups
 from webgame.odds.coach import review
 from webgame.odds.games import has_solver
 from webgame.odds.pool import SolverPool
 
 
-def settle(groups: Groups, credentials: Credentials, solvers: SolverPool) -> None:
+def review_ended(groups: Groups, credentials: Credentials, solvers: SolverPool) -> None:
     """Stores the chance that ended rounds gave away, skipping any whose solver is not ready."""
     with groups.reading(credentials) as tx:
         ended = tx.store.unreviewed(tx.group.id)
@@ -19,10 +19,10 @@ def settle(groups: Groups, credentials: Credentials, solvers: SolverPool) -> Non
     with groups.writing(credentials) as tx:
         for attempt in tx.store.attempts(costs):
             if attempt.stage == AttemptStage.ENDED:  # Or another request has counted it meanwhile.
-                lost = round(costs[attempt.id] * WHOLE)
-                tx.store.change(attempt, stage=AttemptStage.DONE, lost=lost)
-                tx.store.add_to_totals(attempt.member_id, lost=lost)
-        tx.touch()
+                mistake_cost = round(costs[attempt.id] * MILLIONTHS)
+                tx.store.change(attempt, stage=AttemptStage.DONE, mistake_cost=mistake_cost)
+                tx.store.add_to_totals(attempt.member_id, mistake_cost=mistake_cost)
+        tx.bump_version()
 
 
 def _cost(attempt: Attempt, solvers: SolverPool) -> Fraction | None:

@@ -63,5 +63,5 @@ def _save(tx: MemberTransaction, member: Member, sheet: Sheet) -> bool:
     # A challenge not yet begun is drawn from the sheet, so its forms are now out of date.
     for attempt in tx.store.open_attempts(tx.group.id):
         if attempt.member_id == member.id and attempt.stage == AttemptStage.WAITING:
-            tx.store.swap(attempt, revision=attempt.revision + 1)
+            tx.store.update_if_current(attempt, revision=attempt.revision + 1)
     return True

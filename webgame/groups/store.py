@@ -49,7 +49,7 @@ _TOTALS = (
         attempts.c.member_id,
         func.count(case((attempts.c.outcome == "won", 1))),
         func.count(attempts.c.outcome),
-        func.coalesce(func.sum(attempts.c.lost), 0),
+        func.coalesce(func.sum(attempts.c.mistake_cost), 0),
     )
     .where(_IN_GROUP, attempts.c.day.between(bindparam("first"), bindparam("last")))
     .group_by(attempts.c.member_id)
@@ -90,7 +90,7 @@ class Store:
         """Gets a group and locks out its other writers until this transaction ends."""
         return self._one(Group, _LOCK, group_id)
 
-    def touch(self, group_id: str) -> None:
+    def bump_version(self, group_id: str) -> None:
         self._run(_TOUCH, {"group_id": group_id})
 
     def count_groups(self) -> int:
@@ -105,7 +105,7 @@ class Store:
         totals = {name: members.c[name] + amount for name, amount in amounts.items()}
         self._run(members.update().where(members.c.id == member_id).values(totals))
 
-    def swap(self, old: Attempt, **changes: Any) -> Attempt | None:
+    def update_if_current(self, old: Attempt, **changes: Any) -> Attempt | None:
         """Changes an attempt only if it is still at the revision that was read."""
         done = self._run(_SWAP, {"old_id": old.id, "old_revision": old.revision, **changes})
         return replace(old, **changes) if done.rowcount else None
@@ -119,7 +119,7 @@ class Store:
     def daily_totals(self, group_id: str, first: int, last: int) -> dict[str, tuple[int, int, int]]:
         """Each member's wins, rounds finished, and chance lost to choices."""
         rows = self._run(_TOTALS, {"group_id": group_id, "first": first, "last": last})
-        return {who: (wins, played, int(lost)) for who, wins, played, lost in rows}
+        return {who: (wins, played, int(mistake_cost)) for who, wins, played, mistake_cost in rows}
 
     def unreviewed(self, group_id: str) -> list[Attempt]:
         return [Attempt(*row) for row in self._run(_UNREVIEWED, {"group_id": group_id})]

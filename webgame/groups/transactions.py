@@ -64,9 +64,9 @@ class MemberTransaction:
             raise Missing(f"This group has no such {kind.__name__.lower()}, or no longer has.")
         return row
 
-    def touch(self) -> None:
+    def bump_version(self) -> None:
         """Raises the group's version, so that everyone's screen refreshes."""
-        self.store.touch(self.group.id)
+        self.store.bump_version(self.group.id)
 
     def announce(self, text: str, tone: str = "", attempt: Attempt | None = None) -> None:
         """Logs what this member did, in words that follow their nickname."""
@@ -75,7 +75,7 @@ class MemberTransaction:
         self.store.add(LogLine(self.group.id, number, self.me.id, text, self.now, tone, about))
         if number > limits.LOG_LINES:
             self.store.forget_lines(self.group.id, number - limits.LOG_LINES)
-        self.touch()
+        self.bump_version()
 
 
 class Groups:

@@ -10,7 +10,7 @@ from webgame.odds.study import Chart
 from webgame.odds.tuning import Tuning
 from webgame.rules.game import Game
 from webgame.rules.options import Options
-from webgame.rules.words import cell
+from webgame.rules.words import csv_cell
 
 
 def figures_json(game: Game, options: Options, figures: Mapping[str, Fraction]) -> dict[str, Any]:
@@ -31,11 +31,11 @@ def chart_csv(chart: Chart) -> str:
     out = io.StringIO()
     out.write("\ufeff")  # Tells Excel that this is UTF-8.
     writer = csv.writer(out)
-    writer.writerow(map(cell, [chart.axis, *labels, *marks, *exact]))
+    writer.writerow(map(csv_cell, [chart.axis, *labels, *marks, *exact]))
     for row in chart.rows:
         writer.writerow(
             [
-                cell(row.label),
+                csv_cell(row.label),
                 *map(float, row.values),
                 *("yes" if row.marked else "no" for _ in marks),
                 *(part for value in row.values for part in value.as_integer_ratio()),

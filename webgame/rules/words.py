@@ -60,7 +60,7 @@ def tallied(items: Iterable[str]) -> list[str]:
     return [f"{item} ×{count}" if count > 1 else item for item, count in Counter(items).items()]
 
 
-def cell(text: str) -> str:
+def csv_cell(text: str) -> str:
     """Escapes a CSV cell with an apostrophe wherever a spreadsheet could start a formula.
 
     That is also after a semicolon, at which many locales split cells.

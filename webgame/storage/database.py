@@ -51,7 +51,7 @@ class Database:
         if self._failure:
             if time.monotonic() < self._next_try:
                 raise Unavailable(self._failure)
-            self._next_try = time.monotonic() + engines.PATIENCE + PAUSE
+            self._next_try = time.monotonic() + engines.TIMEOUT + PAUSE
         try:
             connection = self.engine.connect()
         except (exc.DBAPIError, exc.TimeoutError, OSError) as error:

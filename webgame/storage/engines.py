@@ -15,14 +15,14 @@ Mode = Literal["read", "write", "exclusive"]
 
 CONNECTIONS = 4
 """The pool's size: below a server's threads, so that a hung database leaves some for solo play."""
-PATIENCE = 3
+TIMEOUT = 3
 """Seconds to wait for a connection or a lock."""
 
 _ADVISORY_LOCK = int.from_bytes(b"webgame")
 _POOL: dict[str, Any] = {
     "pool_size": CONNECTIONS,
     "max_overflow": 0,
-    "pool_timeout": PATIENCE,
+    "pool_timeout": TIMEOUT,
     "hide_parameters": True,
 }
 
@@ -51,7 +51,7 @@ def begin(connection: Connection, mode: Mode) -> None:
     elif mode == "read":
         connection.execution_options(isolation_level="REPEATABLE READ")
     elif mode == "write":
-        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{PATIENCE}s'")
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{TIMEOUT}s'")
     else:
         connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
 
@@ -60,7 +60,7 @@ def _sqlite(path: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         # Left to itself the driver would keep reads and schema changes out of transactions.
-        connect_args={"timeout": PATIENCE, "isolation_level": None},
+        connect_args={"timeout": TIMEOUT, "isolation_level": None},
         **_POOL,
     )
 
@@ -82,7 +82,7 @@ def _sqlite(path: Path) -> Engine:
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
     """Turns on WAL, retrying as SQLite does not wait when two processes open a new file."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -96,7 +96,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 def _postgresql(url: URL) -> Engine:
     defaults = {
         "client_encoding": "utf8",
-        "connect_timeout": str(PATIENCE),
+        "connect_timeout": str(TIMEOUT),
         "tcp_user_timeout": "10000",
         "keepalives_idle": "10",
     }

@@ -50,7 +50,8 @@ members = Table(
     _part_of(groups, "group_id"),
     *_required(Text, "nickname", "nonce", "sheet_json"),
     *_required(Boolean, "master"),
-    *_required(BigInteger, "joined", "wins", "played", "lost"),
+    *_required(BigInteger, "joined", "wins", "played"),
+    Column("lost", BigInteger, nullable=False, key="mistake_cost"),
     Index(f"{PREFIX}members_by_group", "group_id"),
 )
 
@@ -76,7 +77,7 @@ attempts = Table(
     *_required(Text, "game_id", "seed", "stage", "record", "draft", "sheet_json", "headline"),
     *_required(BigInteger, "number", "revision", "changed"),
     Column("outcome", Text),
-    Column("lost", BigInteger),
+    Column("lost", BigInteger, key="mistake_cost"),
     Index(f"{PREFIX}attempts_by_day", "group_id", "day"),
     Index(f"{PREFIX}attempts_by_stage", "group_id", "stage", "day"),
     Index(f"{PREFIX}attempts_by_member", "member_id"),

@@ -57,7 +57,7 @@ class CharacterReader:
             items=self._items(table, Sheet.most("items")),
             mutations=_faces(table, "mutations"),
         )
-        table.notes.supplied["item"].update(starting.items)
+        table.findings.supplied["item"].update(starting.items)
         return starting.on(Sheet.read({"hp": hp, "max_hp": max_hp}))
 
     def effects(self, table: TomlTable) -> Effects:
@@ -74,8 +74,8 @@ class CharacterReader:
             cure=_faces(table, "cure"),
             marks=tuple(table.check_id("marks", mark) for mark in table.texts("marks")),
         )
-        table.notes.supplied["item"].update(effects.items)
-        table.notes.supplied["mark"].update(effects.marks)
+        table.findings.supplied["item"].update(effects.items)
+        table.findings.supplied["mark"].update(effects.marks)
         return effects
 
     def losses(self, table: TomlTable, key: str) -> Effects:
@@ -125,7 +125,7 @@ class CharacterReader:
                 table.raw(key)  # With no game, there is no telling which options are right.
             return None
         given: dict[str, Any] = {}
-        problems = len(table.notes.problems)
+        problems = len(table.findings.problems)
         for name in game.options.declared():
             if name in Sheet.declared() and name not in table.values:
                 continue
@@ -136,7 +136,9 @@ class CharacterReader:
                 table.option(name, game.options.declared()[name], value)
                 given[name] = value
         challenge = StoryChallenge(game, given)
-        return _play_once(challenge, table) if len(table.notes.problems) == problems else challenge
+        return (
+            _play_once(challenge, table) if len(table.findings.problems) == problems else challenge
+        )
 
     def _notation_for(self, table: TomlTable, option: str, value: Any) -> Any:
         """The notation that an id stands for. Anything else is notation already."""
@@ -154,7 +156,7 @@ class CharacterReader:
         for ammo in dict.fromkeys(weapon.ammo for weapon in weapons):
             if advice := how_to_shorten(ammo, MAX_AMMO_NAME):
                 table.report("weapon", f"The name of its ammo {quoted(ammo)} is too long. {advice}")
-        table.notes.supplied["ammo"].update(weapon.ammo for weapon in weapons if weapon.ammo)
+        table.findings.supplied["ammo"].update(weapon.ammo for weapon in weapons if weapon.ammo)
         return weapons
 
     def _ammo(self, table: TomlTable, key: str) -> tuple[str, ...]:
@@ -194,7 +196,7 @@ def _faces(table: TomlTable, key: str) -> tuple[int, ...]:
 
 
 def _note_used(table: TomlTable, key: str, kind: str, names: Collection[str]) -> None:
-    table.notes.wanted += [(kind, name, (*table.place, key)) for name in names]
+    table.findings.wanted += [(kind, name, (*table.place, key)) for name in names]
 
 
 def _play_once(challenge: StoryChallenge, table: TomlTable) -> StoryChallenge:
@@ -203,13 +205,13 @@ def _play_once(challenge: StoryChallenge, table: TomlTable) -> StoryChallenge:
     try:
         record = Record.begin(challenge.game, challenge.options_for(Sheet.read({})))
     except InputError as error:
-        table.notes.report(table.place, str(error))
+        table.findings.report(table.place, str(error))
         return challenge
     while not record.result:
         moves = record.state.moves
         record = record.move(moves[-1]) if moves else record.roll(lambda n: next(draws) % n)
     if record.result.outcome is None:
-        table.notes.report(
+        table.findings.report(
             table.place,
             f"With these options {quoted(challenge.game.name)} is never won or lost. "
             "Give it a goal.",

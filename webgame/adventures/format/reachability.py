@@ -14,21 +14,21 @@ from webgame.rules.words import listed
 Routes = Mapping[str, set[str]]
 
 
-def check_routes(adventure: Adventure, notes: Findings) -> None:
+def check_routes(adventure: Adventure, findings: Findings) -> None:
     for name, scene in adventure.scenes.items():
-        _check_scene(adventure, scene, ("scenes", name), notes)
+        _check_scene(adventure, scene, ("scenes", name), findings)
     routes = routes_of(adventure)
     if adventure.start not in routes:
         return  # That has been reported, and all else would follow from it.
     if adventure.start in adventure.endings:
-        notes.report(("start",), "This is an ending. Start at a scene or a deck.")
+        findings.report(("start",), "This is an ending. Start at a scene or a deck.")
         return
 
     reached = _reachable_from([adventure.start], routes) | {DEATH}
     for name in routes:
         if name not in reached:
             message = f'Nothing that can be reached leads here. Add go = "{name}", or remove it.'
-            notes.report(_place(adventure, name), message)
+            findings.report(_place(adventure, name), message)
 
     # A way on that is missing or misspelt has been reported. It might lead anywhere.
     unknown = {go for onward in routes.values() for go in onward if go not in routes}
@@ -45,10 +45,10 @@ def check_routes(adventure: Adventure, notes: Findings) -> None:
         ):
             names = listed([quoted(n) for n in sorted(loop)[:8]] + ["others"] * (len(loop) > 8))
             message = f"The loop through {names} has no way out. Add a choice that leaves it."
-            notes.report(_place(adventure, name), message)
+            findings.report(_place(adventure, name), message)
     if not any(ending.victory for ending in adventure.endings.values()):
-        notes.report(("endings",), "No ending can be won. Give one: victory = true")
-    _check_decks_deal(adventure, notes)
+        findings.report(("endings",), "No ending can be won. Give one: victory = true")
+    _check_decks_deal(adventure, findings)
 
 
 def routes_of(adventure: Adventure) -> Routes:
@@ -85,15 +85,15 @@ def _place(adventure: Adventure, name: str) -> Place:
     return "decks" if name in adventure.decks else "endings", name
 
 
-def _check_scene(adventure: Adventure, scene: Scene, place: Place, notes: Findings) -> None:
+def _check_scene(adventure: Adventure, scene: Scene, place: Place, findings: Findings) -> None:
     for index, choice in enumerate(scene.choices):
         labels = ("win", "lose") if choice.lose else ("it",)
         if nowhere := [k for k, o in zip(labels, choice.outcomes, strict=True) if not o.go]:
             message = f'This is a dead end. Say where {listed(nowhere)} should lead: go = "…"'
-            notes.report((*place, "choices", index), message)
+            findings.report((*place, "choices", index), message)
     stranded = [name for name in adventure.characters if not _has_sure_choice(scene, name)]
     if scene.choices and stranded:
-        notes.report(
+        findings.report(
             place,
             f"This can be a dead end for {listed(map(quoted, stranded))}, as every choice needs "
             "or spends something. Add one that does not.",
@@ -111,11 +111,11 @@ def _has_sure_choice(scene: Scene, character: str) -> bool:
     return Needs() in needs or any({Needs(marks=m), Needs(unless=m)} <= needs for m in marks)
 
 
-def _check_decks_deal(adventure: Adventure, notes: Findings) -> None:
+def _check_decks_deal(adventure: Adventure, findings: Findings) -> None:
     """Checks that some scene of each deck leads back to it, as its `go` waits for its draws."""
     routes = routes_of(adventure)
     for name, deck in adventure.decks.items():
         onward = _reachable_from(deck.scenes, routes)
         if deck.scenes and name not in onward and onward <= set(routes):
             message = f'None of its scenes comes back for the next draw. Give them go = "{name}".'
-            notes.report(("decks", name), message)
+            findings.report(("decks", name), message)

@@ -13,8 +13,8 @@ from webgame.adventures.format.source import MAX_BYTES, read_toml
 from webgame.adventures.format.tables import Findings, TomlTable, hint
 from webgame.adventures.story import (
     BACKDROPS,
-    CALLS,
     DEATH,
+    EVENTS,
     PORTRAITS,
     Adventure,
     Aside,
@@ -58,23 +58,23 @@ def open_adventure(path: Path) -> Adventure:
 def read_adventure(data: bytes) -> Adventure:
     """Reads an adventure, or raises `BrokenAdventure` with every problem in it."""
     values, lines = read_toml(data)
-    notes = Findings(lines)
-    top = TomlTable(notes, (), values)
+    findings = Findings(lines)
+    top = TomlTable(findings, (), values)
     top.require("format", f"Start the file with: format = {VERSION}")
     if top.get("format", VERSION) != VERSION:
         top.report("format", f"This release reads format {VERSION}. A later one needs an update.")
-        raise BrokenAdventure(notes.problems)
-    adventure = _Reader(top).adventure()
-    for table in notes.tables:
+        raise BrokenAdventure(findings.problems)
+    adventure = _AdventureReader(top).adventure()
+    for table in findings.tables:
         table.close()
-    _check_supplies(notes)
-    check_routes(adventure, notes)
-    if notes.problems:
-        raise BrokenAdventure(notes.problems)
+    _check_supplies(findings)
+    check_routes(adventure, findings)
+    if findings.problems:
+        raise BrokenAdventure(findings.problems)
     return adventure
 
 
-class _Reader:
+class _AdventureReader:
     """Builds an `Adventure` from a file's top table, reporting problems as it goes."""
 
     def __init__(self, top: TomlTable) -> None:
@@ -89,7 +89,7 @@ class _Reader:
         self.gear.add_catalogue(top.table("weapons"), "weapon")
         self.gear.add_catalogue(top.table("opponents"), "opponent")
         self.art = top.word("art", BACKDROPS, BACKDROPS[0])
-        self.calls = self._calls(top, {})
+        self.events = self._events(top, {})
 
     def adventure(self) -> Adventure:
         top = self.top
@@ -118,7 +118,7 @@ class _Reader:
         for name, table in (*self.decks.items(), *self.scenes.items()):
             if name in taken:
                 message = f"An ending or deck is called {quoted(name)} too. Rename one of them."
-                table.notes.report(table.place, message)
+                table.findings.report(table.place, message)
             taken.add(name)
 
     def _go(self, table: TomlTable, default: str, key: str = "go") -> str:
@@ -182,7 +182,7 @@ class _Reader:
             ammo=tuple((Counter(needs.ammo) | Counter(spend.drop_ammo)).elements()),
         )
         then, win, lose = (self._outcome(table.table(k), go) for k in ("then", "win", "lose"))
-        calls, secret = self._calls(table, self.calls), table.get("secret", False)
+        events, secret = self._events(table, self.events), table.get("secret", False)
         if table.raw("challenge") is None and not {"win", "lose"} & set(table.values):
             return Choice(key, text, needs, spend, None, then, None, {}, secret)
 
@@ -199,28 +199,28 @@ class _Reader:
             table.report("lose", "To lose a fight is to die. Keep only the “text” of this outcome.")
         if (not challenge and not lose.go) or (challenge and challenge.game.uses_hit_points):
             lose = replace(lose, go=DEATH)
-        calls = {n: o for n, o in calls.items() if challenge and CALLS[n] in challenge.counts}
-        return Choice(key, text, needs, spend, challenge, win, lose, calls, secret)
+        events = {n: o for n, o in events.items() if challenge and EVENTS[n] in challenge.counts}
+        return Choice(key, text, needs, spend, challenge, win, lose, events, secret)
 
     def _outcome(self, table: TomlTable, go: str) -> Outcome:
         return Outcome(table.text("text"), self.gear.effects(table), self._go(table, go))
 
-    def _calls(self, table: TomlTable, inherited: Mapping[str, Outcome]) -> dict[str, Outcome]:
-        tables = {name: table.table(name) for name in CALLS if table.raw(name) is not None}
+    def _events(self, table: TomlTable, inherited: Mapping[str, Outcome]) -> dict[str, Outcome]:
+        tables = {name: table.table(name) for name in EVENTS if table.raw(name) is not None}
         own = {name: Outcome(t.text("text"), self.gear.effects(t)) for name, t in tables.items()}
         return {**inherited, **own}
 
 
-def _check_supplies(notes: Findings) -> None:
-    supplied = notes.supplied
+def _check_supplies(findings: Findings) -> None:
+    supplied = findings.supplied
     supplied["item or ammo"] = supplied["item"] | supplied["ammo"]
-    for kind, name, place in dict.fromkeys(notes.wanted):
+    for kind, name, place in dict.fromkeys(findings.wanted):
         if name not in supplied[kind]:
             advice = hint(name, sorted(supplied[kind]))
-            notes.report(place, _UNSUPPLIED[kind].format(name=quoted(name), hint=advice))
+            findings.report(place, _UNSUPPLIED[kind].format(name=quoted(name), hint=advice))
     for kind, words, most in (
         ("mark", "marks", MAX_MARKS),
         ("ammo", "kinds of ammo", MAX_AMMO_KINDS),
     ):
         if len(supplied[kind]) > most:
-            notes.report((), f"There are {len(supplied[kind])} {words}. Cut them to {most}.")
+            findings.report((), f"There are {len(supplied[kind])} {words}. Cut them to {most}.")

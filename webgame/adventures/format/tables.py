@@ -50,14 +50,14 @@ class Findings:
 class TomlTable:
     """A TOML table with checked getters. Any key that is never asked for is unknown."""
 
-    def __init__(self, notes: Findings, place: Place, values: dict[str, Any]) -> None:
-        self.notes, self.place, self.values = notes, place, values
+    def __init__(self, findings: Findings, place: Place, values: dict[str, Any]) -> None:
+        self.findings, self.place, self.values = findings, place, values
         self._asked: dict[str, None] = {}
         self._missing: dict[str, str] = {}
-        notes.tables.append(self)
+        findings.tables.append(self)
 
     def report(self, key: str, message: str) -> None:
-        self.notes.report((*self.place, key), message)
+        self.findings.report((*self.place, key), message)
 
     def require(self, key: str, advice: str) -> None:
         if self.raw(key) in (None, "", [], {}):
@@ -70,7 +70,7 @@ class TomlTable:
                 self.report(key, f"Unknown key {quoted(key)}. {hint(key, self._asked)}")
                 self._missing.pop(nearest(key, self._asked), None)
         for key, advice in self._missing.items():
-            self.notes.report(self.place, f"{quoted(key)} is missing. {advice}")
+            self.findings.report(self.place, f"{quoted(key)} is missing. {advice}")
 
     def raw(self, key: str) -> Any:
         self._asked[key] = None
@@ -135,7 +135,7 @@ class TomlTable:
             return None
 
     def table(self, key: str) -> "TomlTable":
-        return TomlTable(self.notes, (*self.place, key), self.get(key, {}))
+        return TomlTable(self.findings, (*self.place, key), self.get(key, {}))
 
     def tables(self, key: str, most: int) -> list["TomlTable"]:
         entries: Any = self.raw(key) or []
@@ -146,14 +146,16 @@ class TomlTable:
         if len(entries) > most:
             self.report(key, f"It has {len(entries)} entries. Cut it to {most}.")
         return [
-            TomlTable(self.notes, (*self.place, key, i), e) for i, e in enumerate(entries[:most])
+            TomlTable(self.findings, (*self.place, key, i), e) for i, e in enumerate(entries[:most])
         ]
 
     def ids(self, most: int) -> list[str]:
         """Reads the keys of a table whose keys the author chooses."""
         self._asked = dict.fromkeys(self.values)
         if len(self.values) > most:
-            self.notes.report(self.place, f"It has {len(self.values)} entries. Cut it to {most}.")
+            self.findings.report(
+                self.place, f"It has {len(self.values)} entries. Cut it to {most}."
+            )
         return [self.check_id(name, name) for name in list(self.values)[:most]]
 
     def named(self, key: str, most: int) -> dict[str, "TomlTable"]:

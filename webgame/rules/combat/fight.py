@@ -94,7 +94,7 @@ class Fight(State):
         return damage_of(self.targets)
 
     @property
-    def rack(self) -> dict[str, Weapon]:
+    def weapons_by_move(self) -> dict[str, Weapon]:
         """Every weapon carried, by the move that would select it."""
         return {f"w{i}": weapon for i, weapon in enumerate(self.inventory)} | {"fists": FISTS}
 
@@ -103,7 +103,9 @@ class Fight(State):
         """The weapons that can be selected now, by move."""
         if self.weapon or not self.targets:
             return {}
-        return {move: w for move, w in self.rack.items() if not w.ammo or w.ammo in self.ammo}
+        return {
+            move: w for move, w in self.weapons_by_move.items() if not w.ammo or w.ammo in self.ammo
+        }
 
     @cached_property
     def strikes(self) -> dict[str, Strike]:

@@ -154,7 +154,7 @@ class Trial(State):
         )
 
     @property
-    def sparing(self) -> Throw | None:
+    def best_keeping_mutations(self) -> Throw | None:
         """The best throw that ends no mutation, if the top-scoring one would end one."""
         choices = list(self.choices.values())
         if not choices or not choices[0].ended:

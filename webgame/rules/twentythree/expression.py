@@ -77,7 +77,7 @@ def pretty(expression: Expression) -> str:
     return str(expression).translate(str.maketrans(SIGNS))
 
 
-def essence(expression: Expression) -> str:
+def canonical(expression: Expression) -> str:
     """A text that is equal for expressions that differ only in the order of terms or factors."""
     if isinstance(expression, Leaf):
         return str(expression)
@@ -86,6 +86,6 @@ def essence(expression: Expression) -> str:
     def terms(part: Expression, inverted: bool) -> list[str]:
         if isinstance(part, Operation) and part.sign in (plus, minus):
             return terms(part.left, inverted) + terms(part.right, inverted != (part.sign == minus))
-        return [(minus if inverted and essence(part) + minus != "1/" else plus) + essence(part)]
+        return [(minus if inverted and canonical(part) + minus != "1/" else plus) + canonical(part)]
 
     return f"({''.join(sorted(terms(expression, False)))})"

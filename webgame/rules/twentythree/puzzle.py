@@ -17,7 +17,7 @@ from webgame.rules.twentythree.expression import (
     Expression,
     Leaf,
     Operation,
-    essence,
+    canonical,
     pretty,
     steps_in,
 )
@@ -123,9 +123,9 @@ class Puzzle(State):
 
     def other_solutions(self, most: int) -> list[Expression]:
         """Simple solutions of the roll, apart from the player's own."""
-        own = self.answer and essence(self.answer)
+        own = self.answer and canonical(self.answer)
         found = solutions(tuple(sorted(self.dice)), self.options.goal, most + 1)
-        return [solution for solution in found if essence(solution) != own][:most]
+        return [solution for solution in found if canonical(solution) != own][:most]
 
     def deal(self, draw: Source) -> Roll:
         if self.may_be_unsolvable:

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from math import gcd
 from typing import NamedTuple, TypeVar
 
-from webgame.rules.twentythree.expression import Expression, Leaf, Operation, essence
+from webgame.rules.twentythree.expression import Expression, Leaf, Operation, canonical
 
 Ratio = tuple[int, int]
 Hand = tuple[Ratio, ...]
@@ -88,9 +88,9 @@ def solutions(numbers: tuple[int, ...], goal: Goal, most: int) -> list[Expressio
         for hand in usable(_hand(numbers), goal.use_all)
         for tree in _trees(hand, (goal.target, 1), goal.fractions)
     )
-    found = {essence(first): first}
+    found = {canonical(first): first}
     for tree in sorted(islice(every, _MOST_EXAMINED), key=lambda tree: len(str(tree))):
-        found.setdefault(essence(tree), tree)
+        found.setdefault(canonical(tree), tree)
     return list(found.values())[:most]
 
 

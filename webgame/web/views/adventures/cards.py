@@ -38,11 +38,11 @@ def card_for(engine: Engine, run: Run, offer: OfferedChoice) -> ChoiceCard:
         return ChoiceCard(choice.key, choice.text, [], [("", price + win)])
 
     lose = [] if challenge.game.uses_hit_points else engine.stakes(run, choice, choice.lose)
-    calls = [
+    events = [
         (f"Each {name.upper()}", engine.stakes(run, choice, outcome))
-        for name, outcome in choice.calls.items()
+        for name, outcome in choice.events.items()
     ]
-    risks = [(label, stakes) for label, stakes in calls if not all(c.gained for c in stakes)]
+    risks = [(label, stakes) for label, stakes in events if not all(c.gained for c in stakes)]
     options = challenge.options_for(sheet)
     notation = [name for name, option in options.declared().items() if option.widget == "notation"]
     return ChoiceCard(

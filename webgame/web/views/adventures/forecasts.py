@@ -7,7 +7,7 @@ from cachetools import LRUCache, cached
 from flask import request
 
 from webgame.adventures.challenge_odds import ChallengeOdds, challenge_odds
-from webgame.adventures.story import CALLS
+from webgame.adventures.story import EVENTS
 from webgame.odds.analysis import HitPointCosts
 from webgame.odds.errors import Busy
 from webgame.play.sheet import Sheet
@@ -41,7 +41,7 @@ def forecast_asked(token: str) -> Forecast:
     def hit_points(name: str) -> int:
         return Sheet.read({"hp": args.get(name, 0)}).hp
 
-    costs = tuple((key, hit_points(key)) for key in CALLS.values() if key in args)
+    costs = tuple((key, hit_points(key)) for key in EVENTS.values() if key in args)
     return _awaited(record_from(token), HitPointCosts(hit_points("hp"), costs))
 
 

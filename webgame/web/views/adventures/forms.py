@@ -83,4 +83,4 @@ def _leave_challenge(view: AdventureView, run: Run) -> Run:
     if run.progress and (record := run.progress.record).result:
         with suppress(Busy, InputError):  # The summary says how many it could review.
             review = reviewed(solvers().solver(record.game, record.options), record)
-    return view.engine.go_on(run, review)
+    return view.engine.leave_challenge(run, review)

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import url_for
 
-from webgame.adventures.effects import Change, changes, foreseen
+from webgame.adventures.effects import Change, changes, preview
 from webgame.adventures.engine import Engine
 from webgame.adventures.run import Run
 from webgame.adventures.story import Adventure, Outcome
@@ -88,8 +88,8 @@ class AdventureView:
     def cards(self, run: Run) -> list[ChoiceCard]:
         return [card_for(self.engine, run, offer) for offer in self.engine.offers(run)]
 
-    def foreseen(self, outcome: Outcome, sheet: Sheet) -> list[Change]:
-        return foreseen(outcome.effects, sheet, self.adventure.item_name)
+    def preview(self, outcome: Outcome, sheet: Sheet) -> list[Change]:
+        return preview(outcome.effects, sheet, self.adventure.item_name)
 
     def changes(self, before: Sheet, after: Sheet) -> list[Change]:
         return changes(before, after, self.adventure.item_name)

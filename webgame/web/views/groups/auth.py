@@ -27,7 +27,7 @@ def start() -> BaseResponse:
         if form.posted:
             _check_passphrase(request.form.get("passphrase", ""))
             typed = (request.form.get(name, "") for name in ("name", "zone", "nickname", "ticket"))
-            return _sign_in_and_enter(membership.found(all_groups(), *typed))
+            return _sign_in_and_enter(membership.create_group(all_groups(), *typed))
     all_groups().check()
     return respond(
         "start",

@@ -24,7 +24,7 @@ from webgame.web.views.groups.dashboard import before
 from webgame.web.views.groups.page import GroupPage, PostedForm
 
 A_PAGE = 20
-PATIENCE = 1.0
+ODDS_SECONDS = 1.0
 """The seconds after which a request starts on no more odds, and leaves them to the next."""
 
 _OURS = ("send.to", "send.same", "send.ticket", POLL)
@@ -85,18 +85,20 @@ def send(game_id: str) -> BaseResponse:
 def all_challenges() -> Response:
     with reading() as tx:
         page, sent = GroupPage(tx), tx.store.latest(Challenge, tx.group.id, A_PAGE, before())
-        contests = dashboard.contests(tx, tx.store.members(tx.group.id), hide_spoilers(tx), sent)
+        challenge_results = dashboard.challenge_results(
+            tx, tx.store.members(tx.group.id), hide_spoilers(tx), sent
+        )
     older = sent[-1].number if len(sent) == A_PAGE else None
-    return page.render("challenges", contests=contests, older=older)
+    return page.render("challenges", challenge_results=challenge_results, older=older)
 
 
 def challenge(challenge_id: str) -> Response:
     with reading() as tx:
         page, challenge = GroupPage(tx), tx.find(Challenge, challenge_id)
-        (contest,) = dashboard.contests(
+        (results,) = dashboard.challenge_results(
             tx, tx.store.members(tx.group.id), hide_spoilers(tx), [challenge]
         )
-    return page.render("challenge", contest=contest)
+    return page.render("challenge", results=results)
 
 
 def retry(challenge_id: str) -> BaseResponse:
@@ -125,7 +127,7 @@ def _fair_preset(game: Game) -> Options:
 
 def _member_odds(game: Game, terms: dict[str, Plain], members: list[Member]) -> list[MemberOdds]:
     """Each member's odds, the game master's last."""
-    deadline, member_odds = time.monotonic() + PATIENCE, []
+    deadline, member_odds = time.monotonic() + ODDS_SECONDS, []
     for member in sorted(members, key=lambda member: member.master):
         if time.monotonic() > deadline:
             member_odds.append(MemberOdds(member, pending=True))

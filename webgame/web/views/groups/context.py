@@ -32,13 +32,13 @@ def credentials() -> Credentials:
     raise Outsider
 
 
-def settle_reviews() -> None:
-    reviews.settle(all_groups(), credentials(), solvers())
+def catch_up_reviews() -> None:
+    reviews.review_ended(all_groups(), credentials(), solvers())
 
 
 def reading() -> AbstractContextManager[MemberTransaction]:
     if request.args.get(POLL, "").endswith(UNREVIEWED):
-        settle_reviews()
+        catch_up_reviews()
     return all_groups().reading(credentials())
 
 

@@ -13,9 +13,9 @@ from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import Unreadable, quoted
 from webgame.web.views.groups import bookmarks, sharing
 from webgame.web.views.groups.context import (
+    catch_up_reviews,
     keep_signed_in,
     reading,
-    settle_reviews,
 )
 from webgame.web.views.groups.page import GroupPage, is_poll
 
@@ -25,7 +25,7 @@ LINES_A_PAGE = 100
 def home() -> BaseResponse:
     _settle()
     with reading() as tx:
-        page, view = GroupPage(tx), dashboard.read(tx)
+        page, view = GroupPage(tx), dashboard.read_dashboard(tx)
     response = page.render(
         "dashboard",
         dashboard=view,
@@ -81,7 +81,7 @@ def before() -> int:
 def _settle() -> None:
     """Catches up with the reviews, which with scripts off no poll would do."""
     if not is_poll():
-        settle_reviews()
+        catch_up_reviews()
 
 
 def _asked_day(tx: MemberTransaction) -> date:

@@ -13,8 +13,8 @@ from webgame.play.actions import Notice, Transition
 from webgame.web.context import solvers
 from webgame.web.panel import Panel, apply_form
 from webgame.web.views.groups.context import (
+    catch_up_reviews,
     reading,
-    settle_reviews,
     writing,
 )
 from webgame.web.views.groups.page import GroupPage
@@ -27,16 +27,16 @@ def game(attempt_id: str) -> str:
 def move(attempt_id: str) -> BaseResponse:
     """Makes a move. The reply follows the commit, so a move that was shown is never lost."""
     with writing() as tx:
-        loaded = attempts.take(tx, attempt_id)
+        loaded = attempts.load_to_play(tx, attempt_id)
         attempt, transition = loaded.attempt, apply_form(loaded.progress, loaded.policy)
         if transition.changed:
             try:
-                loaded = attempts.keep(tx, loaded, transition.after)
+                loaded = attempts.save(tx, loaded, transition.after)
             except Refused as error:
                 transition = Transition.unchanged(loaded.progress, Notice("conflict", str(error)))
         panel = _panel(tx, loaded, transition)
     if attempt.day and transition.finished:
-        settle_reviews()
+        catch_up_reviews()
     elif attempt.day and not attempt.record:
         solvers().prepare(panel.record.game, panel.record.options)  # For the review, in good time.
     return panel.reply(lambda: _page(attempt_id, panel))
@@ -47,7 +47,7 @@ def _page(attempt_id: str, panel: Panel | None = None) -> str:
         page = GroupPage(tx, position=_position(tx, attempt_id))
         loaded: LoadedAttempt | UnplayableChallenge
         try:
-            loaded = attempts.look(tx, attempt_id)
+            loaded = attempts.load_to_view(tx, attempt_id)
             panel = panel or _panel(tx, loaded, Transition.unchanged(loaded.progress))
         except (
             UnplayableChallenge

@@ -1,5 +1,10 @@
+"""The odds of Stick or twist."""
+
 from fractions import Fraction
 
+from webgame.rules.stick import GAME
+
+from webgame.odds.analysis import Analysis
 from webgame.odds.solver import Solver, Value
 from webgame.rules.dice import FACES
 
@@ -14,3 +19,6 @@ class StickSolver(Solver):
         if state.dice_wanted:
             return Value(sum(self.value(state.after_roll((face,))).chance for face in FACES) / 6)
         return max(self.value(state.after_move(move)) for move in state.moves)
+
+
+ANALYSIS = Analysis.of_solver(GAME, StickSolver)
