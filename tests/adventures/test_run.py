@@ -78,7 +78,7 @@ def test_an_effect_that_takes_the_last_hit_point_is_death_too():
 
 
 @pytest.mark.parametrize(
-    ("steps", "sheet", "tales"),
+    ("steps", "sheet", "texts"),
     [
         (["112", "114"], {"hp": 2, "mutations": "none"}, ["An eel."]),
         (["111", "666"], {"max_hp": 10, "mutations": "3,5,6"}, ["A scream."]),
