@@ -1,15 +1,28 @@
 """Finding Chromium, and the checks and moves that every browser test uses."""
 
+import json
+import re
 import shutil
+from contextlib import closing
 
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
+from playwright.sync_api import Locator, Page, expect
 
 PHONE = {"width": 360, "height": 640}
 LANDSCAPE = {"width": 740, "height": 340}
 DESKTOP = {"width": 1280, "height": 800}
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+# For each new window Chromium starts processes that no test uses: two that draw the suggestions of
+# its address bar, and a spare one. They cost as much as the page does, and so does an emulated GPU.
+_UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+_NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
+
+_AXE = """async () => {
+    document.getAnimations().forEach((animation) => animation.cancel());
+    return (await axe.run({ resultTypes: ["violations"] })).violations;
+}"""
 
 
 def chromium_on_path():
@@ -26,10 +39,33 @@ def launch_options(*flags):
     }
 
 
+class Chromium:
+    """Starts browsers that do no more work than the tests need."""
+
+    def __init__(self, playwright):
+        self._engine = playwright.chromium
+        # A second --disable-features replaces Playwright's own, so ours must repeat it.
+        with closing(self._engine.launch(**launch_options(*_NO_GPU))) as probe:
+            command = probe.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+        disabled = re.search(r"--disable-features=[\w,]+", command)[0]
+        self._flags = [*_NO_GPU, f"{disabled},{_UNUSED_FEATURES}"]
+
+    def launch(self, *flags):
+        return closing(self._engine.launch(**launch_options(*self._flags, *flags)))
+
+    def with_profile(self, folder, settings, *flags, **options):
+        """A context with a profile on disk. Others are incognito, and have no settings."""
+        (folder / "Default").mkdir()
+        (folder / "Default/Preferences").write_text(json.dumps({"profile": settings}))
+        options |= launch_options(*self._flags, *flags)
+        return self._engine.launch_persistent_context(folder, **options)
+
+
 def assert_accessible(page):
     """No axe violation, and no sideways scrolling."""
-    page.evaluate("document.getAnimations().forEach(animation => animation.cancel())")
-    results = Axe().run(page)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {AXE_SCRIPT} }}")
+    results = AxeResults({"violations": page.evaluate(_AXE)})
     assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
@@ -57,10 +93,11 @@ def click(control):
 
 
 def click_and_confirm(scope, control):
+    press = Locator.click if isinstance(scope, Page) else click
     asks = control.get_attribute("data-confirm")
-    click(control)
+    press(control)
     if asks and (armed := scope.locator(".armed")).count():
-        click(armed)
+        press(armed)
 
 
 def tap(scope, move, typed=None):
@@ -73,9 +110,9 @@ def tap(scope, move, typed=None):
     if typed is not None:
         scope.locator("[data-game] [name=typed]").fill(typed)
     button = scope.locator(f'button[name=move][value="{move}"]') if isinstance(move, str) else move
-    selects = (button.first.get_attribute("value") or "").startswith("~")
+    value = move if isinstance(move, str) else button.first.get_attribute("value") or ""
     click_and_confirm(scope, button.first)
-    if not selects:
+    if not value.startswith("~"):
         expect(stamp).not_to_have_attribute("value", before)
     expect(scope.locator("[aria-busy]")).to_have_count(0)
 

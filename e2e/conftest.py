@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from e2e.browser import PHONE, launch_options
+from e2e.blog import LOOPBACK_NAMES
+from e2e.browser import PHONE, Chromium
 from tests.server import serving
 
 expect.set_options(timeout=15_000)
@@ -15,14 +16,15 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as driver:
-        yield driver
+def chromium():
+    with sync_playwright() as playwright:
+        yield Chromium(playwright)
 
 
 @pytest.fixture(scope="session")
-def browser(playwright):
-    return playwright.chromium.launch(**launch_options())
+def browser(chromium):
+    with chromium.launch(LOOPBACK_NAMES) as launched:
+        yield launched
 
 
 @pytest.fixture

@@ -63,10 +63,10 @@ class Chooser(Engine):
 
 def step_well(page, player):
     run = current_run(page)
-    if not run.seat:
+    if not run.progress:
         wish = player.act(run)
         press(page, wish if isinstance(wish, str) else f"[name=use][value={used(run, wish)}]")
-    elif (record := run.seat.record).result:
+    elif (record := run.progress.record).result:
         press(page, "[name=do][value=on]")
     elif record.state.dice_wanted:
         tap(page, "roll")

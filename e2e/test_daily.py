@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, PHONE, assert_accessible, launch_options, play_out, tap
+from e2e.browser import DESKTOP, PHONE, assert_accessible, play_out, tap
 from e2e.legibility import assert_legible
 from tests.server import serving
 
@@ -133,14 +133,9 @@ def test_with_scripts_off_the_day_is_that_of_utc(stopped, new_page):
     expect(page.locator(".result")).to_contain_text("New rounds in 23 hours, at 00:00 UTC.")
 
 
-def test_with_cookies_blocked_the_day_is_right_and_nothing_loops(stopped, playwright, tmp_path):
-    (tmp_path / "Default").mkdir()
-    (tmp_path / "Default/Preferences").write_text(
-        '{"profile": {"default_content_setting_values": {"cookies": 2}}}'
-    )
-    with playwright.chromium.launch_persistent_context(
-        tmp_path, timezone_id=WEST, **launch_options()
-    ) as context:
+def test_with_cookies_blocked_the_day_is_right_and_nothing_loops(stopped, chromium, tmp_path):
+    blocked = {"default_content_setting_values": {"cookies": 2}}
+    with chromium.with_profile(tmp_path, blocked, timezone_id=WEST) as context:
         page = context.new_page()
         asked = pages_asked_for(page)
         page.goto(f"{stopped.url}/daily", wait_until="networkidle")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.blog import LOOPBACK_NAMES, blogging
-from e2e.browser import DESKTOP, assert_accessible, click, launch_options, play_out, take, tap
+from e2e.browser import DESKTOP, assert_accessible, click, play_out, take, tap
 from tests.hosting.manual import Host, program
 from tests.server import ROOT, serving
 
@@ -15,13 +15,6 @@ COOKIE_SETTINGS = {
     "third-party cookies blocked": {"cookie_controls_mode": 1},
     "all cookies blocked": {"default_content_setting_values": {"cookies": 2}},
 }
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
-    named = playwright.chromium.launch(**launch_options(LOOPBACK_NAMES))
-    yield named
-    named.close()
 
 
 @pytest.fixture(scope="module")
@@ -36,15 +29,14 @@ def dice(site):
 
 
 @pytest.fixture
-def page_with_settings(playwright, tmp_path):
+def page_with_settings(chromium, tmp_path):
     """A page in a real profile. Other pages are incognito, which denies a frame any storage."""
     with ExitStack() as stack:
 
         def open_page(settings):
-            (tmp_path / "Default").mkdir()
-            (tmp_path / "Default/Preferences").write_text(json.dumps({"profile": settings}))
-            options = {"reduced_motion": "reduce", **launch_options(LOOPBACK_NAMES)}
-            context = playwright.chromium.launch_persistent_context(tmp_path, **options)
+            context = chromium.with_profile(
+                tmp_path, settings, LOOPBACK_NAMES, reduced_motion="reduce"
+            )
             return stack.enter_context(context).new_page()
 
         yield open_page

@@ -1,17 +1,14 @@
 """Chromium accepts the web manifest, and would put the site on a home screen."""
 
 import json
-from contextlib import closing
 
 import pytest
 
-from e2e.browser import launch_options
-
 
 @pytest.fixture
-def profile(playwright, tmp_path):
+def profile(chromium, tmp_path):
     """A browser with a profile on disk, as nothing can be installed from a private window."""
-    with closing(playwright.chromium.launch_persistent_context(tmp_path, **launch_options())) as it:
+    with chromium.with_profile(tmp_path, {}) as it:
         yield it
 
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.blog import LOOPBACK_NAMES, blogging
-from e2e.browser import launch_options, play_out, tap
+from e2e.browser import play_out, tap
 from tests.hosting.manual import Host, program
 
 FORM_TARGETS = """["action", "formaction", "hx-get", "hx-post"].flatMap(name =>
@@ -35,9 +35,9 @@ def host_with_its_own_name(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def browser(playwright):
+def browser(chromium):
     flags = LOOPBACK_NAMES, "--ignore-certificate-errors", "--no-proxy-server"
-    with closing(playwright.chromium.launch(**launch_options(*flags))) as launched:
+    with chromium.launch(*flags) as launched:
         yield launched
 
 
