@@ -7,6 +7,7 @@ import shlex
 import pytest
 from click.testing import CliRunner
 
+from tests.formats import FIXTURES, VERSIONS
 from tests.server import ROOT
 from webgame.cli import main
 from webgame.rules.games import GAMES
@@ -109,9 +110,31 @@ def test_the_documented_routes_answer(client):
         assert client.get(url, query_string=query).status_code == 200, url
 
 
-def test_every_stored_format_has_its_source_and_its_example():
-    for *_, source, example in rows(section("interface.md", "Stored formats")):
-        assert re.search(
-            "version|revision|stored format", (ROOT / source.strip("`")).read_text("utf-8"), re.I
-        )
-        assert (ROOT / "tests/fixtures" / example.strip("`")).is_file()
+FORMATS = {
+    source.strip("`"): (re.search(r"\d+", version)[0], FIXTURES / example.strip("`"))
+    for *_, version, source, example in rows(section("interface.md", "Stored formats"))
+}
+
+
+def test_the_table_of_stored_formats_is_complete():
+    assert set(FORMATS) == set(VERSIONS)
+
+
+@pytest.mark.parametrize("source", VERSIONS)
+def test_a_stored_format_has_one_version_in_the_manual_the_code_and_its_example(app, source):
+    documented, example = FORMATS[source]
+    assert (ROOT / source).is_file()
+    assert example.is_file()
+    with app.test_request_context():
+        found = VERSIONS[source](example)
+    assert set(map(str, found)) == {documented}
+
+
+@pytest.mark.parametrize("example", sorted(FIXTURES.iterdir()), ids=lambda file: file.name)
+def test_every_frozen_example_is_opened_by_a_test_of_behaviour(example):
+    def names_it(text):
+        by_parts = f'{example.stem}"' in text and f'"{example.suffix}"' in text
+        return f'{example.name}"' in text or by_parts
+
+    others = (ROOT / "tests").glob("*/*.py")
+    assert any(names_it(file.read_text("utf-8")) for file in others)

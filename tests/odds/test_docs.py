@@ -18,7 +18,11 @@ from webgame.odds.games import ANALYSES
 
 PAGE = Path(__file__).parents[2] / "docs/odds.md"
 TEXT = PAGE.read_text("utf-8")
-QUESTIONS = TEXT.partition("## A designer's questions")[2].partition("\n## ")[0]
+TABLES = [
+    table
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", TEXT)
+    if re.match(r"\|[^|`]*`\w+`[^|`]*`\w+`", table)  # Its corner names a game and a figure.
+]
 
 
 def figure(corner, *headings):
@@ -29,7 +33,11 @@ def figure(corner, *headings):
     return ANALYSES[game].measures[name].text(odds.figures(game, **given)[name])
 
 
-@pytest.mark.parametrize("table", re.findall(r"(?m)(?:^\|.*\n)+", QUESTIONS), ids=lambda t: t[2:24])
+def test_every_game_has_a_table():
+    assert {re.search("`(.+?)`", table)[1] for table in TABLES} == set(ANALYSES)
+
+
+@pytest.mark.parametrize("table", TABLES, ids=lambda t: t[2:24])
 def test_every_figure_in_a_table_is_right(table):
     (corner, *columns), _, *rows = (line[2:-2].split(" | ") for line in table.splitlines())
     for heading, *cells in rows:
@@ -37,7 +45,8 @@ def test_every_figure_in_a_table_is_right(table):
 
 
 def test_the_python_examples_run():
-    assert doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8") == (0, 3)
+    failed, tried = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 1) == (0, True)
 
 
 def test_the_command_prints_what_is_shown():
@@ -45,16 +54,26 @@ def test_the_command_prints_what_is_shown():
     assert CliRunner().invoke(main, shlex.split(command)).stdout == output
 
 
-def test_the_stated_limits_are_the_real_ones():
+def test_a_fights_work_follows_the_stated_formula():
     opponent = "B1 R1 B2 R2 B3 R3 B4 R4 B5 R6"
     fight = setup("combat", weapon=["RRRBBB", "R 1x", "B 1x"], opponent=opponent)[1]
     assert work(fight) == (15 + 2 * 2**2 / 2) * (59_049 + 350 * 10)
-    for stated in (
-        f"at most\n{MAX_WORK:,}",
-        f"add up to {MAX_CHART_WORK:,}",
-        "{play} for players and {lab} for the lab".format(**pool.MAX_WAITING),
-        f"up to {pool.MAX_PREPARED} for meters",
-        f"| {pool.DEADLINE:.0f} s,",
-        f"{pool.SOLVER_BYTES >> 20} MB of solvers and {pool.RESULT_BYTES >> 20} MB",
-    ):
-        assert stated in TEXT
+
+
+@pytest.mark.parametrize(
+    ("subject", "limits"),
+    [
+        ("fight|work", [MAX_WORK]),
+        ("chart", [MAX_CHART_WORK]),
+        ("wait", [pool.MAX_WAITING["play"], pool.MAX_WAITING["lab"]]),
+        ("meter", [pool.MAX_PREPARED]),
+        ("job", [f"{pool.DEADLINE:.0f} s"]),
+        ("solvers", [f"{pool.SOLVER_BYTES >> 20} MB", f"{pool.RESULT_BYTES >> 20} MB"]),
+    ],
+)
+def test_the_stated_limits_are_the_real_ones(subject, limits):
+    """Some passage on the subject gives these numbers, one after the other, in any words."""
+    numbers = (f"{limit:,}" if isinstance(limit, int) else limit for limit in limits)
+    stated = r"\D+".join(rf"(?<![\d.,^]){number}(?![.,]?\d|%)" for number in numbers)
+    passages = [" ".join(text.split()) for text in re.split(r"\n\n|\n(?=[|*-] )", TEXT)]
+    assert any(re.search(subject, text, re.I) and re.search(stated, text) for text in passages)
