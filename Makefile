@@ -1,15 +1,28 @@
 # Each target makes the environment that it needs, in .venv.
 PYTHON ?= python3
+WORKERS ?= 4
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+# Images often set this, and every process that a test starts would compile its modules afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run quick one test lint bench
 
 run: .venv/.run
 	$(BIN)/webgame serve $(ARGS)
 
+# Lint, types and the tests that need no browser or service.
+quick: lint
+	$(BIN)/pytest tests -q -m "not service and not slow" -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# One test, file or folder: make one TEST=tests/rules/test_dice.py
+one: .venv/.dev
+	$(BIN)/pytest '$(or $(TEST),$(error Name a test, as in: make one TEST=tests/rules/test_dice.py))' $(ARGS)
+
+# Browser tests spend much of their time waiting, so two cores keep four workers busy.
 test: lint
 	$(BIN)/python -m e2e.install
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .

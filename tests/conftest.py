@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -13,6 +15,23 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    """Marks each test that starts a server or PostgreSQL, which `make quick` leaves out."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    if (
+        "postgres" in item.fixturenames
+        or any("postgresql" in str(parameters.get(name)) for name in ("location", "app"))
+        or any(hasattr(item.module, starter) for starter in ("serving", "started"))
+    ):
+        item.add_marker("service")
+
+
+def pytest_collection_finish():
+    """Parsed pages are full of cycles, and the collector would scan every module to free them."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

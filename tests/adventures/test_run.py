@@ -209,7 +209,7 @@ TWO_LOCKS = edited(
 def test_a_reworded_challenge_is_told_from_another_of_its_game():
     run = Run.load(choose(narrator_of(TWO_LOCKS), ZOE, "Pick the lock").dump())
     new = narrator_of(TWO_LOCKS, ("Pick the lock", "Pick it"))
-    assert (new.reconcile(run), new.attempt(run).text) == ((run, ""), "Pick it")
+    assert (new.reconcile(run), new.current_choice(run).text) == ((run, ""), "Pick it")
 
 
 @pytest.mark.parametrize("swap", [('"lockpick", tolerance = 30', "23"), ("yard", "court")])

@@ -37,6 +37,7 @@ def test_systemd_accepts_the_unit(host):
     assert "webgame" not in checked.stderr
 
 
+@pytest.mark.service
 def test_the_nightly_backup_runs_beside_the_service_and_again_a_week_later(host):
     command = host.moved("# /etc/cron.d/webgame").splitlines()[1].split(" ", 6)[6]
     with host.service():
