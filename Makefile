@@ -1,6 +1,6 @@
 # Each target makes the environment that it needs, in .venv.
 PYTHON ?= python3
-WORKERS ?= 4
+WORKERS ?= 3
 BIN := .venv/bin
 
 # Images often set this, and every process that a test starts would compile its modules afresh.
@@ -19,7 +19,7 @@ quick: lint
 one: .venv/.dev
 	$(BIN)/pytest '$(or $(TEST),$(error Name a test, as in: make one TEST=tests/rules/test_dice.py))' $(ARGS)
 
-# Browser tests spend much of their time waiting, so two cores keep four workers busy.
+# Browser tests spend some of their time waiting, so two cores keep three workers busy.
 test: lint
 	$(BIN)/python -m e2e.install
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)

@@ -16,7 +16,11 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 # For each new window Chromium starts processes that no test uses: two that draw the suggestions of
 # its address bar, and a spare one. They cost as much as the page does, and so does an emulated GPU.
-_UNUSED_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# RenderDocument and the swap rebuild a tab's insides at each navigation, which a page cannot see.
+_UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    "RenderDocument,ProactivelySwapBrowsingInstance"
+)
 _NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 
 _AXE = """async () => {
@@ -68,6 +72,11 @@ def assert_accessible(page):
     results = AxeResults({"violations": page.evaluate(_AXE)})
     assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+def never_time_out(page):
+    """For a test that holds a post back: on a busy machine the page would give up and resend it."""
+    page.evaluate("addEventListener('htmx:configRequest', ({ detail }) => detail.timeout = 0)")
 
 
 def box_of(page, selector):

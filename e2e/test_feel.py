@@ -55,7 +55,8 @@ def overlap(one, other):
 
 
 def boxes(page, selector):
-    return [part.bounding_box() for part in page.locator(selector).locator("visible=true").all()]
+    parts = page.locator(selector).locator("visible=true")
+    return parts.evaluate_all("parts => parts.map(part => part.getBoundingClientRect().toJSON())")
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script[:16])

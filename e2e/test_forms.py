@@ -204,7 +204,7 @@ def test_a_sheet_names_fields_by_label_and_warns_after_saving(
     assert_refused(hp, "Hit points: It cannot be above “Most hit points”, which is 10")
     hp.fill("9")
     press(page, "Save the sheet")
-    expect(page.get_by_text("The sheet is saved.")).to_be_visible()
+    expect(page.locator(".notice.confirmed")).to_be_visible()
     expect(page.get_by_text(AMMO)).to_be_in_viewport()
     page.get_by_role("link", name="Edit Gwen’s sheet").click()
     expect(message_of(ammo)).to_contain_text(AMMO)

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, assert_accessible, play_out, tap
+from e2e.browser import DESKTOP, assert_accessible, never_time_out, play_out, tap
 
 
 def found(page, site):
@@ -187,7 +187,7 @@ def edit_ann(gwen, **fields):
         else:
             gwen.locator(f"#set-{name}").fill(value)
     press(gwen, "Save the sheet")
-    expect(gwen.get_by_text("The sheet is saved")).to_be_visible()
+    expect(gwen.locator(".notice.confirmed")).to_be_visible()
     follow(gwen, "Table")
 
 
@@ -217,7 +217,7 @@ def test_a_game_not_yet_begun_follows_the_game_master(pair, console_errors):
     tap(ann, "roll")
     challenge(gwen, "Fight", "Two")
     ann.locator(".pending-challenge").click()
-    expect(game).to_contain_text("Finish “One” first")
+    expect(game.locator("[data-notice=blocked]")).to_contain_text("“One”")
     call_off(gwen, "One")
     expect(game.locator("button[name=move]:enabled").first).to_be_visible()
 
@@ -239,7 +239,7 @@ def test_a_game_not_yet_begun_follows_the_game_master(pair, console_errors):
     with ann.expect_response(lambda reply: reply.request.method == "POST") as reply:
         tap(ann, fists)
     assert reply.value.request.headers["hx-request"]
-    expect(game).not_to_contain_text("already moved on")
+    expect(game.locator("[data-notice=stale]")).to_have_count(0)
 
     # With its own challenge called off, the page says so, and still brings the next.
     challenge(gwen, "Pick a lock", "Three")
@@ -308,13 +308,15 @@ def test_a_poll_leaves_the_panel_to_a_move_that_is_on_its_way(pair):
     challenge(gwen, "Pick a lock", "The cellar")
     follow(ann, "Take it on")
     held = []
+    expect(stamp(ann)).to_be_attached()
+    never_time_out(ann)
     ann.route(ann.url, lambda route: held.append(route), times=1)
     press(ann, "Roll")
     edit_ann(gwen, skill="5")
     for _ in range(2):
         ann.wait_for_event("response", lambda response: "news=" in response.url)
     held[0].continue_()
-    expect(ann.locator("#own-game")).to_contain_text("already moved on")
+    expect(ann.locator("#own-game [data-notice=stale]")).to_be_visible()
     expect(ann.locator(".sheet")).to_contain_text("Locks 5")
 
 

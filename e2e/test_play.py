@@ -152,7 +152,7 @@ def test_reload_back_and_a_second_tab_leave_the_game_where_it_was(site, page):
 
     tap(other, other.locator("button.cell").last)
     assert stamp(other) == moved
-    expect(other.locator(".notice")).to_contain_text("already moved on")
+    expect(other.locator("[data-notice=stale]")).to_be_visible()
     page.get_by_role("link", name="Rules", exact=True).click()
     page.go_back()
     assert stamp(page) == moved
@@ -205,7 +205,7 @@ def test_a_typed_next_opponent_is_read_back_and_fought(site, page):
 def test_the_coach_advises_and_the_review_can_be_stepped_through(site, new_page, scheme):
     page = new_page(color_scheme=scheme)
     page.goto(f"{site}/play/lockpick?tolerance=10&roller=own")
-    expect(page.locator(".meter")).to_have_text("Chance to open 48%")
+    expect(page.locator(".meter:not(.past) b")).to_have_text("48%")
     tap(page, "roll", "44")
     page.get_by_role("button", name="Best move?").click()
     expect(page.locator("#live")).to_contain_text("Best: put the 4 in the top hundreds")

@@ -6,7 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, LANDSCAPE, box_of, middle, take, tap
+from e2e.browser import DESKTOP, LANDSCAPE, box_of, middle, never_time_out, take, tap
 from e2e.slow_link import slow_link
 from e2e.test_groups import found
 from e2e.turns import play_by_turns
@@ -32,6 +32,7 @@ class HeldPosts:
 
     def __init__(self, page):
         self.page, self.held = page, []
+        never_time_out(page)
         page.route("**/*", lambda r: self.held.append(r) if r.request.post_data else r.continue_())
 
     def next(self):

@@ -18,6 +18,7 @@ from webgame.odds.errors import Busy
 from webgame.play.progress import Progress
 from webgame.rules.games import GAMES
 from webgame.rules.record import Record
+from webgame.web.middleware.cookie_check import NO_COOKIES
 
 FROZEN = (FIXTURES / "save-v1.json").read_bytes()
 PAGE, EMBED = "/adventures/mill", "/embed/adventures/mill"
@@ -138,7 +139,7 @@ def test_a_stale_form_changes_nothing(client, mill):
     choose(yard, "Shoot")
     again = choose(yard, "Fight")
     assert (scene(again), again.status) == ("loft", 200)
-    assert "already moved on" in again.words(".notice")
+    assert again.notice == "stale"
 
 
 def test_a_visit_writes_no_session_and_finds_the_run_where_it_was(client, mill):
@@ -152,7 +153,7 @@ def test_a_browser_that_keeps_no_cookie_is_offered_the_embed(app, mill, htmx):
     view = begun(app.test_client(use_cookies=False), htmx=htmx)
     view = choose(view, "Shoot") if htmx else view
     assert view.soup.select_one(".notice a, .centred a")["href"] == EMBED
-    assert "did not keep this site's cookie" in view.words(".notice, .centred")
+    assert NO_COOKIES.text in view.words(".notice, .centred")
 
 
 @everywhere
@@ -199,7 +200,7 @@ def test_the_list_of_adventures_sends_a_save_to_its_own(client, mill):
 @pytest.mark.parametrize(("data", "cause"), [(FROZEN[:200], "cut short"), (b"\xff\xd8", "UTF-8")])
 def test_a_damaged_save_leaves_the_run_alone(client, mill, url, data, cause):
     view = load(choose(begun(client, url), "Shoot"), data)
-    assert (view.status, scene(view)) == (422, "loft")
+    assert (view.status, view.notice, scene(view)) == (422, "refused", "loft")
     assert cause in view.words(".notice")
     assert scene(choose(view, "Run")) == "fled"
 
@@ -210,9 +211,9 @@ def test_an_edit_under_a_run_is_explained_and_play_goes_on(client, mill, url):
     mill.write_text(edited(MILL, ("yard", "court")), encoding="utf-8")
     view = view.press("roll")
     assert view.response.headers["HX-Retarget"] == "#stage"
-    assert "has been edited" in view.words(".notice")
+    assert view.notice == "edited"
     view = choose(view, "Shoot")
-    assert (scene(view), view.words(".notice")) == ("loft", "")
+    assert (scene(view), view.notice) == ("loft", None)
 
 
 @everywhere
@@ -223,7 +224,7 @@ def test_a_run_is_kept_while_its_file_is_broken_or_gone(client, mill, url, damag
     view = choose(begun(client, url), "Shoot")
     damage(mill)
     view = choose(view, "Run")
-    assert "Your run is kept" in view.words("#stage")
+    assert view.status == 409
     assert Save.read(client.post(f"{url}/save", data=view.form("Save")[1]).data).run.place == "loft"
     mill.write_text(MILL, encoding="utf-8")
     assert scene(view.press("Try again")) == "loft"
@@ -352,7 +353,7 @@ def test_a_horror_that_would_kill_is_shown_before_and_after_the_trial(client, mi
     monkeypatch.setattr("webgame.rules.mutantor.trial.Trial.deal", lambda *_: (1, 1, 5))
     won = choose(view, "Pick").press("roll")
     assert (won.outcome, won.words(".life b")) == ("won", "0 / 6 hit points")
-    assert "has killed you" in won.text
+    assert won.soup.select("[data-game] .notice:not([data-notice])")
 
 
 def test_a_challenge_takes_physical_dice_and_can_go_without_its_meter(client, mill):

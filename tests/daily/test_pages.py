@@ -11,6 +11,7 @@ from webgame.daily.history import DAYS_WITH_SCORES, DailyHistory, SavedRound
 from webgame.odds.coach import best_move
 from webgame.odds.games import build_solver
 from webgame.rules.games import GAMES
+from webgame.web.middleware.cookie_check import NO_COOKIES
 
 
 def test_the_daily_offers_one_round_of_each_game_and_a_visit_sets_no_cookie(client):
@@ -59,8 +60,9 @@ def test_a_date_with_no_daily_cannot_be_seen_or_played(client, day, cause):
 
 def test_the_next_daily_opens_at_midnight_utc(client, clock):
     clock.advance(hours=11, minutes=59, seconds=59)
-    assert "New rounds in 1 minute," in View.visit(client, "/daily").text
-    assert "has not opened" in View.visit(client, "/daily/2026-03-03").text
+    assert View.visit(client, "/daily").words("#countdown") == "1 minute"
+    early = View.visit(client, "/daily/2026-03-03")
+    assert (early.words("#countdown"), early.soup.select(".rounds")) == ("1 minute", [])
     assert client.get("/daily/2026-03-03/23").status_code == 404
     clock.advance(seconds=1)
     assert View.visit(client, "/daily").words("time") == "Tuesday 3 March 2026"
@@ -226,10 +228,10 @@ def test_a_tampered_cookie_or_one_from_a_later_release_is_a_fresh_start_that_say
         session["version"] = 2
     for token in (cookie(client).value, cookie(client).value + "x"):
         client.set_cookie("webgame.daily", token, path="/daily")
-        assert "could not be read" in View.visit(client, "/daily").text
-        assert "could not be read" in open_round(client).text
+        assert View.visit(client, "/daily").notice == "unreadable"
+        assert open_round(client).notice == "unreadable"
         assert finish(client).outcome == "lost"
-        assert "could not be read" not in View.visit(client, "/daily").text
+        assert View.visit(client, "/daily").notice is None
 
 
 @pytest.mark.parametrize("htmx", [True, False])
@@ -237,7 +239,7 @@ def test_a_browser_that_drops_the_cookie_is_told(app, htmx):
     view = open_round(app.test_client(use_cookies=False), htmx=htmx).press("roll")
     view = view.press("giveup") if htmx else view
     assert view.status == 400
-    assert "did not keep this site's cookie" in view.text
+    assert NO_COOKIES.text in view.text
 
 
 def test_a_new_game_joins_the_daily_and_leaves_the_other_rounds_alone(app, client, monkeypatch):

@@ -26,6 +26,7 @@ from webgame.daily.history import DAYS_WITH_SCORES, DailyHistory, SavedRound
 from webgame.daily.transfer import MAX_TOKEN, Transfer
 from webgame.play.solo import Tally
 from webgame.rules.games import GAMES
+from webgame.web.middleware.cookie_check import NO_COOKIES
 from webgame.web.middleware.sessions import signer_for
 
 SYDNEY = "Australia/Sydney~660"
@@ -43,7 +44,7 @@ def link_of(client):
 
 def accept(client, link):
     done = View.visit(client, link, htmx=False).press("Add to this device")
-    assert (done.status, done.words(".received b")) == (200, "Done.")
+    assert (done.status, len(done.soup.select(".received"))) == (200, 1)
     return done
 
 
@@ -114,8 +115,7 @@ def test_streak_scores_todays_rounds_and_tallies_travel(client, other, clock):
 
 def test_tallies_travel_with_no_daily_and_an_empty_device_gets_no_link(client, other):
     page = View.visit(client, "/daily/transfer")
-    assert "Nothing to take yet" in page.text
-    assert not page.soup.select(".qr")
+    assert (page.status, page.soup.select(".qr, #transfer-link, .contents")) == (200, [])
     View.visit(client, "/play/23").play_out()
     accept(other, link_of(client))
     assert tally_of(other, "23").lost == 1
@@ -189,7 +189,7 @@ def test_the_fullest_cookie_travels_whole_in_a_code_that_a_phone_can_scan(client
     fill(client, seed=1)
     page = View.visit(client, "/daily/transfer")
     link = page.words("#transfer-link")
-    assert "no room" not in page.text
+    assert not page.soup.select(".notice")
     assert contents(page)["Daily scores"] == "124 dates"
     assert contents(page)["Today's rounds"].startswith("4 finished")
     assert page.soup.select(".qr path")[-1]["d"] in segno.make_qr(link).svg_inline()
@@ -206,7 +206,7 @@ def test_two_full_devices_keep_all_that_was_there_and_say_what_has_no_room(app, 
         fill(sender, seed)
         page = View.visit(other, link_of(sender))
         accept(other, link_of(sender))
-    assert "This device has no room for the scores of the link's" in page.text
+    assert page.soup.select("form .notice")
     assert [calendar(other, date.fromordinal(day)) for day in days[::10]] == before
     assert open_round(other, day=date.fromordinal(days[0])).outcome == "lost"
     assert len(cookie(other).value) <= 2400
@@ -216,7 +216,7 @@ def test_a_link_that_would_be_too_long_leaves_out_the_oldest_scores_and_says_so(
     random = Random(1)
     days = sorted(random.sample(range(dates.FIRST.toordinal(), TODAY.toordinal()), 600))
     set_scores(client, {day: [random.randint(0, 3), 4] for day in days})
-    assert "The link has no room for the scores" in View.visit(client, "/daily/transfer").text
+    assert View.visit(client, "/daily/transfer").soup.select(".contents + .notice")
     accept(other, link_of(client))
     assert [bool(calendar(other, date.fromordinal(days[n]))) for n in (0, -1)] == [False, True]
 
@@ -262,7 +262,7 @@ def test_a_link_that_cannot_be_read_says_why_and_changes_nothing(app, client, ot
 def test_a_browser_that_drops_cookies_is_not_told_that_it_worked(app, client):
     finish(client)
     blocked = View.visit(app.test_client(use_cookies=False), link_of(client), htmx=False)
-    assert "did not keep this site's cookie" in blocked.press("Add to this device").text
+    assert NO_COOKIES.text in blocked.press("Add to this device").text
 
 
 def test_a_link_outlasts_a_change_of_signing_key(client, tmp_path, solvers):

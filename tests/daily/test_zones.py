@@ -82,7 +82,7 @@ def test_the_zone_in_the_address_needs_no_cookie_and_sets_none(client):
 def test_the_countdown_follows_daylight_saving(client, clock, zone, now, left):
     live_in(client, zone)
     clock.now = at(now)
-    assert f"New rounds in {left}, at" in result(client)
+    assert View.visit(client, "/daily").words("#countdown") == left
 
 
 def test_daylight_saving_forgives_no_missed_day(client, clock):

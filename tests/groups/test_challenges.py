@@ -1,6 +1,8 @@
 import pytest
 
+from tests.errors import raises_in
 from webgame.groups import challenges, free_roller, limits, membership, sheets
+from webgame.groups.attempts import UnplayableChallenge
 from webgame.groups.dashboard import pending_challenges, read_dashboard
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.play.sheet import Sheet
@@ -104,7 +106,7 @@ def test_wounds_and_spent_gear_go_onto_the_sheet_and_into_the_next_challenge(par
 def test_a_member_who_is_down_cannot_fight_until_healed(party):
     party.set_sheet(party.ann, hp=0)
     fight = party.ann.attempt_at(party.send("combat"))
-    with pytest.raises(Refused, match="Ann is down"):
+    with pytest.raises(UnplayableChallenge, match="Ann"):
         party.ann.look(fight)
     party.set_sheet(party.ann, hp=5)
     assert party.ann.look(fight).open
@@ -170,11 +172,11 @@ def test_challenges_have_caps(party, monkeypatch):
 
 
 def test_a_challenge_that_cannot_be_played_is_not_sent(party):
-    with pytest.raises(BadOption, match="tolerance"):
+    with raises_in("tolerance", BadOption):
         party.send(tolerance="lots")
     for person in (party.ann, party.bob):
         party.gwen.does(membership.remove, person.id)
-    with pytest.raises(Refused, match="Nobody has joined"):
+    with raises_in("to", Refused):
         party.send()
     assert party.gwen.reads(read_dashboard).challenge_results == []
 

@@ -4,6 +4,7 @@ from zoneinfo import available_timezones
 
 import pytest
 
+from tests.errors import raises_in
 from tests.groups.party import KEY, Party, Person
 from webgame.groups import limits, links, membership
 from webgame.groups.dashboard import read_dashboard
@@ -53,9 +54,9 @@ def test_names_keep_their_letters_and_lose_marks_that_would_reorder_a_page():
 
 def test_nobody_can_take_a_nickname_that_looks_like_another(party):
     for twin in ("ann", " ANN ", "A\u200dnn", "Ａｎｎ", "A nn"):
-        with pytest.raises(Refused, match="is taken"):
+        with raises_in("nickname", Refused):
             party.join(twin)
-    with pytest.raises(Refused, match="is taken"):
+    with raises_in("nickname", Refused):
         party.bob.does(membership.rename, "gwen")
     party.bob.does(membership.rename, "BOB")
     assert party.log()[-1] == "BOB used to be Bob."
@@ -150,7 +151,7 @@ def test_a_member_can_leave_but_the_game_master_cannot(party):
 
 def test_deleting_a_group_takes_its_name_and_leaves_no_row(party, groups):
     party.ann.finish(party.ann.attempt_at(party.send()))
-    with pytest.raises(Refused, match="type its name"):
+    with raises_in("confirm", Refused):
         party.gwen.does(membership.delete_group, "Friday night")
     assert snapshot.holds_data(groups.database)
     party.gwen.does(membership.delete_group, "thursday NIGHT")

@@ -18,11 +18,11 @@ from tests.server import ROOT
 from tests.site import View, make_app
 from webgame import odds
 from webgame.groups import limits
-from webgame.play.actions import STALE
 from webgame.rules.games import GAMES
 from webgame.rules.words import NAME_BYTES
 from webgame.web.templating import percent
 from webgame.web.views.groups import challenges as challenge_pages
+from webgame.web.views.groups.errors import DATABASE_DOWN
 from webgame.web.views.groups.sharing import Link
 
 HTMX = {"HX-Request": "true"}
@@ -76,7 +76,7 @@ def test_a_private_link_signs_the_same_member_in_on_another_device(evening):
     tablet = evening.device().enter(evening.ann.private_link)
     assert tablet.round("lockpick").stamp == evening.ann.round("lockpick").stamp
     warning = View.visit(evening.gwen.client, tablet.private_link)
-    assert "signed in as Gwen" in warning.text
+    assert warning.words(".notice bdi") == "Gwen"
 
     tablet.open("/me").press("Replace my link")
     assert (tablet.open().status, evening.ann.open().status) == (200, 404)
@@ -125,7 +125,7 @@ def test_a_second_tab_cannot_rewind_or_double_a_move(evening):
     rolled = tab.press("roll")
     placed = rolled.press(rolled.moves[0])
     for old in (tab.press("roll"), rolled.press(rolled.moves[1])):
-        assert STALE.text in old.text
+        assert old.notice == "stale"
         assert old.stamp == placed.stamp
 
 
@@ -143,11 +143,11 @@ def test_of_simultaneous_moves_on_several_servers_exactly_one_is_made(tmp_path, 
         while (view := evening.ann.round("lockpick")).outcome == "playing":
             forms = [view.form(move) for move in (view.moves * len(apps))[: len(apps)]]
             replies = list(pool.map(press, devices, forms))
-            assert sorted(STALE.text in reply.text for reply in replies) == [
-                False,
-                True,
-                True,
-                True,
+            assert sorted(reply.notice or "" for reply in replies) == [
+                "",
+                "stale",
+                "stale",
+                "stale",
             ]
     assert evening.bob.open().words(".log").count("daily round") == 1
     assert "of 1" in evening.bob.open("/standings").words(".stack > .card:last-child")
@@ -269,10 +269,10 @@ def test_a_refused_form_keeps_what_was_typed(evening):
     challenge = evening.gwen.send("combat", title="Ambush", opponent="Wolves: 1 2")
     sheet = evening.gwen.post(f"/members/{evening.ann.id}", hp="12", max_hp="5", items="Rope")
     assert (challenge.status, sheet.status) == (400, 400)
-    assert "needs a colour" in challenge.words("#set-opponent-message")
+    assert (challenge.invalid, sheet.invalid) == (["opponent"], ["hp"])
     typed = [challenge.soup.select_one(field)["value"] for field in ("#title", "#set-opponent")]
     assert typed == ["Ambush", "Wolves: 1 2"]
-    assert (sheet.words("#set-items"), "Most hit points" in sheet.words(".error")) == ("Rope", True)
+    assert sheet.words("#set-items") == "Rope"
 
 
 def test_a_challenge_form_sent_twice_sends_one_challenge(evening):
@@ -359,7 +359,7 @@ def test_without_a_database_groups_say_so_and_solo_play_goes_on(tmp_path, solver
         client = make_app(tmp_path, solvers, DATABASE_URL=url).test_client()
         for response in (client.get("/groups"), client.get("/groups/abc/join/def")):
             assert response.status_code == 503
-            assert "database is down or full" in response.text
+            assert DATABASE_DOWN in View(client, response).text
         assert View.visit(client, "/play/lockpick").play_out().outcome in ("won", "lost")
         assert client.get("/healthz").status_code == 200
     assert "cannot be reached" in caplog.text
@@ -391,7 +391,7 @@ def test_a_member_who_is_down_is_not_invited_to_fight_until_healed(evening):
         sheet = evening.gwen.open(f"/members/{evening.ann.id}")
         return sheet.press("Save", hp=hp, max_hp="10")
 
-    assert "The sheet is saved" in set_hit_points("0").text
+    assert set_hit_points("0").soup.select(".notice.confirmed")
     evening.gwen.send("combat")
     table = evening.ann.open()
     assert (

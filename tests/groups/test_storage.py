@@ -19,7 +19,7 @@ from webgame.rules.errors import Unreadable
 from webgame.storage import database as database_module
 from webgame.storage import migrate, schema, snapshot
 from webgame.storage.database import Database
-from webgame.storage.errors import Unavailable
+from webgame.storage.errors import Damaged, Unavailable
 
 NEXT_MIGRATION = """
 from alembic import op
@@ -225,6 +225,6 @@ def test_a_wrong_url_is_explained_without_repeating_it(url):
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     path = tmp_path / "groups.sqlite3"
     path.write_text("Dear diary, " * 100)
-    with closing(Groups(path, KEY)) as groups, pytest.raises(Unavailable, match="not a database"):
+    with closing(Groups(path, KEY)) as groups, pytest.raises(Damaged):
         groups.check()
     assert path.read_text() == "Dear diary, " * 100

@@ -57,7 +57,7 @@ def test_a_sub_path_is_a_whole_name(seen):
 
 def test_a_sub_path_may_be_named_like_one_of_ours(tmp_path):
     client = make_app(tmp_path, PUBLIC_URL="https://example.org/play").test_client()
-    assert "Pick a table" in View.visit(client, "/play").text
+    assert View.visit(client, "/play").soup.select(".posters a[href='/play/play/23']")
     assert View.visit(client, "/play/play/23").press("roll").stamp.endswith(".1")
 
 

@@ -72,5 +72,5 @@ def test_changing_the_signing_key_twice_ends_no_game_and_changes_no_roll(host, s
     assert [resume(restart(), token).text for token in tokens[1:]] == [expected] * 3
 
     retired = restart(OLD_SECRET_KEYS="")
-    assert "could not be read" in resume(retired, tokens[1]).text
+    assert resume(retired, tokens[1]).notice == "unreadable"
     assert resume(retired, tokens[3]).text == expected

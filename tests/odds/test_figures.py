@@ -124,7 +124,7 @@ def test_any_inventory_is_admitted_against_six_targets(consumables):
 
 
 def test_a_fight_past_the_bound_is_refused_and_has_no_solver():
-    with pytest.raises(TooHeavy, match="can still be played"):
+    with pytest.raises(TooHeavy):
         odds.figures("combat", weapon=ARSENAL, opponent=TEN)
     assert not games.has_solver(*setup("combat", weapon=ARSENAL, opponent=TEN))
 

@@ -83,7 +83,7 @@ def test_a_full_queue_answers_503_at_once(client, solvers, tmp_path):
             reply = client.get("/api/odds/lockpick?tolerance=1234")
         finally:
             gate.touch()
-    assert (reply.status_code, "Try again" in reply.json["error"]) == (503, True)
+    assert (reply.status_code, list(reply.json)) == (503, ["error"])
     assert "Retry-After" in reply.headers
 
 

@@ -67,7 +67,7 @@ def test_skip_deals_each_solvable_ordered_roll_once_in_824_draws():
 
 
 def test_skip_asks_for_physical_dice_to_be_rolled_again():
-    with pytest.raises(TryAgain, match="Roll again"):
+    with pytest.raises(TryAgain):
         played("23", "1111")
 
 

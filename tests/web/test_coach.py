@@ -26,10 +26,10 @@ def test_a_cold_meter_follows_the_panel_and_a_warm_one_comes_with_it(tmp_path):
     app = make_app(tmp_path)
     try:
         view = View.visit(app.test_client(), LOCK)
-        assert view.words(".meter.cold") == "Working out the odds…"
+        assert view.soup.select(".meter.cold")
         followed = View.visit(view.client, view.soup.select_one(".meter")["hx-get"])
-        assert followed.words(".meter") == "Chance to open 63%"
-        assert View.visit(view.client, LOCK).words(".meter") == "Chance to open 63%"
+        assert followed.words(".meter b") == "63%"
+        assert View.visit(view.client, LOCK).words(".meter:not(.past) b") == "63%"
     finally:
         app.extensions["solvers"].close()
 
@@ -37,9 +37,9 @@ def test_a_cold_meter_follows_the_panel_and_a_warm_one_comes_with_it(tmp_path):
 @pytest.mark.usefixtures("warm")
 def test_the_meter_stands_as_of_the_last_roll(client):
     rolled = View.visit(client, LOCK).press("roll", typed="61")
-    assert rolled.words(".meter") != "Chance to open 63%"
+    assert rolled.words(".meter:not(.past) b") not in ("", "63%")
     moved = rolled.press("a6").press("d1")
-    assert moved.words(".meter") == f"At the last roll {rolled.words('.meter b')}"
+    assert moved.words(".meter.past b") == rolled.words(".meter b")
 
 
 @pytest.mark.usefixtures("warm")
@@ -57,7 +57,7 @@ def test_best_move_names_the_move_and_its_worth_and_aims_at_it(client):
 def test_the_meter_and_the_advice_can_be_turned_off(client, coach, meter, advice):
     view = View.visit(client, f"{LOCK}&coach={coach}").press("roll", typed="44")
     assert (bool(view.words(".meter")), view.post(do="advise").status) == (meter, advice)
-    assert ("Best move?" in view.text) == (advice == 200)
+    assert bool(view.soup.select("[value=advise]")) == (advice == 200)
 
 
 def test_a_fight_too_large_to_solve_still_plays_without_the_meter(client):

@@ -108,7 +108,7 @@ def test_the_builder_gives_a_snippet_its_odds_and_a_plain_link(tmp_path, solvers
     )
     assert snippet.a["href"] == snippet.iframe["src"].replace("/embed/", "/play/")
     assert "47.8%" in view.words(".odds")
-    assert "Before you publish" not in view.text
+    assert not view.soup.select(".notice")
 
 
 @pytest.mark.parametrize(

@@ -45,14 +45,15 @@ def test_a_field_named_inside_a_message_is_an_id_or_a_label_too():
 
 def test_all_the_bad_fields_are_marked_and_the_pages_own_settings_kept(client):
     view = View.visit(client, "/play/combat?weapon=axe&hp=0&theme=dark&apply=")
-    assert [field["name"] for field in view.soup.select("[aria-invalid]")] == ["weapon", "hp"]
-    assert view.words(".notice") == "Check Weapons and Hit points."
+    assert view.invalid == ["weapon", "hp"]
+    assert [link["href"] for link in view.soup.select(".notice a")] == ["#set-weapon", "#set-hp"]
     assert view.soup.select_one("[name=theme]")["value"] == "dark"
 
 
 def test_settings_that_make_no_game_mark_a_field(client):
     view = View.visit(client, "/play/23?target=997&dice=3")
-    assert view.words("#set-target-message").startswith("Target: No roll of 3 dice")
+    assert (view.status, view.invalid) == (400, ["target"])
+    assert "997" in view.words("#set-target-message")
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_switching_to_own_dice_does_not_make_a_servers_roll_correctable(client):
     View.visit(client, f"{LOCK}&roller=own").press("roll", typed="44").press("a4").press("d4")
     rolled = View.visit(client, f"{LOCK}&roller=server").press("roll")
     own = View.visit(client, f"{LOCK}&roller=own")
-    assert "Correct roll" not in own.text
+    assert not own.soup.select("[value=correct]")
     refused = own.post(do="correct", typed="11")
     assert (refused.status, hand(refused)) == (422, hand(rolled))
 

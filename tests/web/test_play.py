@@ -137,7 +137,7 @@ def test_a_stale_form_changes_nothing_and_gets_the_current_panel(client):
     moved = rolled.press(first)
     for stale in (rolled.press(first), rolled.press(second), rolled.post(do="undo")):
         assert (stale.status, stale.stamp) == (200, moved.stamp)
-        assert "already moved on" in stale.text
+        assert stale.notice == "stale"
 
 
 def test_a_form_from_before_an_undo_is_stale(client):
@@ -201,14 +201,14 @@ def test_each_game_keeps_its_own_place(client):
 def test_an_illegal_move_names_the_cause_and_leaves_the_game(client, fields, why, htmx):
     rolled = View.visit(client, LOCK, htmx).press("roll")
     refused = rolled.post(**fields)
-    assert (refused.status, refused.stamp) == (422, rolled.stamp)
+    assert (refused.status, refused.notice, refused.stamp) == (422, "refused", rolled.stamp)
     assert why in refused.text
 
 
 def test_a_wrong_answer_costs_nothing_and_stays_in_its_field(client):
     rolled = View.visit(client, "/play/23?roller=own").press("roll", typed="3 6 4 1")
     wrong = rolled.press("=", typed="3*6+4-1")
-    assert (wrong.status, wrong.stamp) == (200, rolled.stamp)
+    assert (wrong.status, wrong.notice, wrong.stamp) == (200, "try-again", rolled.stamp)
     assert "makes 21, not 23" in wrong.text
     assert wrong.soup.select_one("[name=typed]")["value"] == "3*6+4-1"
 
@@ -263,8 +263,8 @@ def test_a_bad_option_names_the_cause_and_keeps_what_was_typed(client):
     view = View.visit(
         client, "/play/combat?weapon=none&weapon=Sword: RB&weapon=axe rrx&hp=7&apply="
     )
-    assert view.status == 400
-    assert "Weapons: No dice found in “axe rrx”" in view.text
+    assert (view.status, view.invalid) == (400, ["weapon"])
+    assert "“axe rrx”" in view.words("#set-weapon-message")
     assert view.words("#set-weapon") == "axe rrx"
     assert view.soup.select_one("[checked]")["value"] == "Sword: RB"
     assert view.soup.select_one("#set-hp")["value"] == "7"

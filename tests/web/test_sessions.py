@@ -6,6 +6,7 @@ import pytest
 
 from tests.site import View, make_app
 from webgame.storage.keys import BadKeys
+from webgame.web.middleware.cookie_check import NO_COOKIES
 
 KEPT = json.loads((Path(__file__).parents[1] / "fixtures/sessions-1.json").read_text("utf-8"))
 NAME, PATH = "webgame.play.23", "/play/23"
@@ -44,15 +45,15 @@ def test_a_damaged_keys_file_is_reported_and_left_alone(tmp_path):
 def test_a_tampered_cookie_gives_a_fresh_start_with_a_note(app, client, spoil):
     view = visit_with(app, spoil(token_after_a_roll(client)))
     assert (view.status, view.moves) == (200, ["roll"])
-    assert "fresh start" in view.text
-    assert "fresh start" not in view.press("roll").text
+    assert view.notice == "unreadable"
+    assert view.press("roll").notice is None
 
 
 def test_a_cookie_works_only_in_its_own_area_and_carrier(app, client):
     token = token_after_a_roll(client)
-    assert "fresh start" in visit_with(app, token, "lockpick").text
+    assert visit_with(app, token, "lockpick").notice == "unreadable"
     embedded = View.visit(client, "/embed/23").post(session=token, do="resume")
-    assert "fresh start" in embedded.text
+    assert embedded.notice == "unreadable"
 
 
 def test_an_old_signing_key_keeps_games_going_only_while_it_is_listed(tmp_path):
@@ -63,7 +64,7 @@ def test_an_old_signing_key_keeps_games_going_only_while_it_is_listed(tmp_path):
             make_app(tmp_path, SECRET_KEY="new", OLD_SECRET_KEYS="older, old"), token
         ).moves
     )
-    assert "fresh start" in visit_with(make_app(tmp_path, SECRET_KEY="new"), token).text
+    assert visit_with(make_app(tmp_path, SECRET_KEY="new"), token).notice == "unreadable"
 
 
 def test_the_same_session_rolls_other_dice_under_another_dice_key(tmp_path):
@@ -79,7 +80,7 @@ def test_blocked_cookies_get_a_clear_message_and_a_way_to_play(app, htmx):
     if htmx:
         view = view.press("hint")
     assert view.status == 400
-    assert "did not keep this site's cookie" in view.text
+    assert NO_COOKIES.text in view.text
     assert view.soup.find("a", string="Play without cookies")["href"].startswith("/embed/23")
 
 
