@@ -225,6 +225,7 @@ def test_each_of_a_groups_forms_marks_its_field(site, new_page, console_errors, 
     gwen.goto(f"{site}/groups")
     gwen.get_by_label("Group name").fill("Thursday night")
     gwen.get_by_label("Your nickname").fill("Gwen")
+    gwen.get_by_label("Time zone").select_option("UTC")
     refuse(gwen, "Group name", "é" * 61, "Create the group", "too long")
     ann.goto(found(gwen, site))
     refuse(ann, "Your nickname", "gwen", "Take a seat", "is taken")
