@@ -27,6 +27,7 @@ def test_it_has_enough_of_everything():
     assert all(any(getattr(w, tag) for w in weapons) for tag in ("consumable", "area", "ammo"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("character", STORY.characters)
 def test_good_play_wins_55_to_80_percent_and_random_play_25_points_less(runs, character):
     good, random = (
@@ -37,6 +38,7 @@ def test_good_play_wins_55_to_80_percent_and_random_play_25_points_less(runs, ch
     assert random <= good - 0.25
 
 
+@pytest.mark.slow
 def test_runs_end_differ_and_see_about_a_third_of_the_scenes(runs):
     good = [run for run in runs if run.player == "good"]
     assert all(run.ending for run in runs)
@@ -44,6 +46,7 @@ def test_runs_end_differ_and_see_about_a_third_of_the_scenes(runs):
     assert 0.28 < fmean(len(run.scenes) for run in good) / len(STORY.scenes) < 0.38
 
 
+@pytest.mark.slow
 def test_most_runs_meet_every_game_and_few_meet_one_twice_running(runs):
     good = [run.games for run in runs if run.player == "good"]
     assert fmean(set(games) >= set(GAMES) for games in good) > 0.6

@@ -188,6 +188,7 @@ VALUES += ["[{}]", "{ a = 1 }", "1979-05-27", '["", " "]', '"RR"', "0x" + "f" * 
 LINES = MILL.splitlines()
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(

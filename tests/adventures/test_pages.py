@@ -246,6 +246,7 @@ def test_one_embeds_run_is_not_taken_for_anothers(client, mill):
     assert view.soup.select("[name=character]")
 
 
+@pytest.mark.slow
 @everywhere
 def test_odd_forms_never_crash_or_lose_a_run(client, mill, url):
     rng, view = Random(1), begun(client, url)

@@ -244,6 +244,7 @@ def test_any_taps_lead_to_an_ending_and_every_step_can_be_stored(character, rng)
     assert run.place in FINAL_NOTICE.endings
 
 
+@pytest.mark.slow
 def test_whatever_passes_the_check_never_gets_stuck():
     """Generates tangles of scenes, and plays those that are accepted."""
     rng, accepted = Random(1), 0

@@ -75,6 +75,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.sampled_from([*json.loads(FROZEN)["run"], "news"]), JSON)
 def test_a_forged_save_is_refused_or_is_a_run_that_can_be_shown_and_saved(key, value):

@@ -51,6 +51,7 @@ def obvious_play_can_slip(game, options):
     return False
 
 
+@pytest.mark.slow
 @each_game
 def test_ten_years_of_settings_are_as_they_were_released(game):
     names, first = PINNED["options"][game.id], date(2016, 12, 1).toordinal()

@@ -198,6 +198,7 @@ def test_the_fullest_cookie_travels_whole_in_a_code_that_a_phone_can_scan(client
     assert link_of(other) == link_of(client)
 
 
+@pytest.mark.slow
 def test_two_full_devices_keep_all_that_was_there_and_say_what_has_no_room(app, client, other):
     days = fill(other, seed=2)
     before = [calendar(other, date.fromordinal(day)) for day in days[::10]]

@@ -131,6 +131,7 @@ def test_a_morning_and_the_next_evening_are_two_days_in_a_row(client, clock):
     assert streak(client) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hours", [-11, -8, 1, 11, 14])
 @pytest.mark.parametrize("hour", [0, 8, 23])
 @pytest.mark.parametrize("next_hour", [0, 23])

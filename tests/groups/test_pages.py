@@ -325,6 +325,7 @@ def test_every_link_stays_under_a_sub_path(app):
         assert not [url for url in urls if not url.startswith("/dice/")]
 
 
+@pytest.mark.slow
 def test_odd_input_never_breaks_a_page(tmp_path, location, solvers):
     app = make_app(tmp_path, solvers, DATABASE_URL=location if isinstance(location, str) else "")
     evening = Evening(app)

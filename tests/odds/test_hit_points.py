@@ -29,6 +29,7 @@ def distinct(trial):
     return {"".join(sorted(move)): move for move in trial.moves}.values()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "costs",
     [

@@ -33,6 +33,7 @@ def shipped(game, options):
     return pickle.loads(pickle.dumps(build_solver(game, options)))
 
 
+@pytest.mark.slow
 @seeded(8)
 @given(locks(columns=2))
 def test_every_position_of_a_lock_matches_the_naive_solver(case):
@@ -41,6 +42,7 @@ def test_every_position_of_a_lock_matches_the_naive_solver(case):
         assert (solver.value(state).chance,) == naive(state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", [{"target": 1234}, {"operation": "add"}])
 def test_the_end_of_a_four_column_lock_matches_the_naive_solver(given):
     case = setup("lockpick", columns=4, tolerance=900, **given)
@@ -70,6 +72,7 @@ def test_a_long_trial_stays_exact_past_machine_integers():
     assert analysis_of(game).chance(middling) == chances(middling)[217]
 
 
+@pytest.mark.slow
 @seeded(25)
 @given(fights(dice=2, targets=4))
 @example(setup("combat", weapon="RRB", opponent="B1 B1 R1 R2", hp=2, strikes="choose"))
@@ -118,6 +121,7 @@ def test_the_largest_fight_is_consistent_from_one_roll_to_the_next():
     assert sum(damage_chances(options)[:9]) == solver.value(state).chance
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
     [

@@ -144,6 +144,7 @@ def all_rules():
         return sorted({rule.rule for rule in make_app(folder).url_map.iter_rules()})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", all_rules())
 def test_odd_addresses_forms_cookies_and_uploads_are_refused_cleanly(world, path):
     app, visitor, views = world
@@ -184,6 +185,7 @@ def test_odd_addresses_forms_cookies_and_uploads_are_refused_cleanly(world, path
     ask()
 
 
+@pytest.mark.slow
 def test_each_real_form_takes_odd_values_in_any_field(world):
     app, visitor, views = world
     # Leaving or deleting the group would put its other forms out of reach.

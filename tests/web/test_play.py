@@ -30,6 +30,7 @@ def test_a_game_plays_to_its_end_by_its_move_buttons(client, game, area, htmx):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OPTIONS)
 def test_every_button_on_offer_works_under_any_options(tmp_path, game):
     app = make_app(tmp_path, DICE_KEY="the same dice in every run")
