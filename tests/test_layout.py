@@ -70,13 +70,8 @@ def test_a_class_name_means_one_thing(modules):
     assert [name for name, count in classes.items() if count > 1] == []
 
 
-def test_every_module_and_class_has_a_docstring(modules):
-    assert [
-        (path.name, getattr(node, "name", ""))
-        for path, module in modules.items()
-        for node in ast.walk(module)
-        if isinstance(node, ast.Module | ast.ClassDef) and not ast.get_docstring(node)
-    ] == []
+def test_every_module_says_what_it_is(modules):
+    assert [path.name for path, module in modules.items() if not ast.get_docstring(module)] == []
 
 
 def test_templates_take_their_links_from_url_for():

@@ -22,8 +22,6 @@ _Z = 1.96
 
 @dataclass(frozen=True)
 class PlayedRun:
-    """A summary of one run by a bot."""
-
     character: str
     player: str
     scenes: tuple[str, ...]

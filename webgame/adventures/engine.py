@@ -19,8 +19,6 @@ SCOPE = "adventure"
 
 
 class OfferedChoice(NamedTuple):
-    """A choice that a scene shows to this run."""
-
     choice: Choice
     lacking: list[str]
     """What keeps the character from taking it."""

@@ -120,8 +120,6 @@ class Run:
 
 
 class _StoredReport(msgspec.Struct, array_like=True):
-    """`StepReport` as it is stored."""
-
     before: dict[str, Any]
     texts: Annotated[tuple[_Id, ...], Meta(max_length=8)]
     won: bool | None

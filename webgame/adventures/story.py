@@ -39,8 +39,6 @@ class Outcome:
 
 @dataclass(frozen=True)
 class StoryChallenge:
-    """The game that settles a choice."""
-
     game: Game
     given: Mapping[str, object]
     """The options that do not come from the character."""
@@ -135,8 +133,6 @@ class Item:
 
 @dataclass(frozen=True)
 class Character:
-    """Someone to play as."""
-
     name: str
     text: str
     art: str

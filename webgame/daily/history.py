@@ -28,8 +28,6 @@ class SavedRound(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Score(NamedTuple):
-    """How many of a date's rounds were won, and how many finished."""
-
     won: int = 0
     finished: int = 0
 

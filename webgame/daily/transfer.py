@@ -37,8 +37,6 @@ class _Packed(msgspec.Struct, array_like=True):
 
 @dataclass(frozen=True)
 class Transfer:
-    """What one link carries."""
-
     history: DailyHistory = field(default_factory=DailyHistory)
     """The streak, the score of each date, and the rounds that travel with their moves."""
     tallies: dict[str, Tally] = field(default_factory=dict)

@@ -32,8 +32,6 @@ class PendingChallenge(NamedTuple):
 
 @dataclass(frozen=True)
 class ChallengeResults:
-    """A challenge, with everyone's attempts at it."""
-
     challenge: Challenge
     entries: list[AttemptRow]
     """The attempts, by member and then by try."""
@@ -48,8 +46,6 @@ class ChallengeResults:
 
 @dataclass(frozen=True)
 class DayResults:
-    """One day's standings and attempts."""
-
     date: date
     standings: list[Standing]
     entries: dict[tuple[str, str], AttemptRow]

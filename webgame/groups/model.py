@@ -31,8 +31,6 @@ def read_sheet(text: str) -> Sheet:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """A gaming group."""
-
     id: str
     name: str
     zone: str
@@ -92,8 +90,6 @@ class Challenge:
 
 
 class AttemptStage(StrEnum):
-    """How far an attempt has got."""
-
     WAITING = "waiting"
     PLAYING = "playing"
     ENDED = "ended"

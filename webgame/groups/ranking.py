@@ -9,8 +9,6 @@ from webgame.groups.transactions import MemberTransaction
 
 
 class Standing(NamedTuple):
-    """A member's row in a ranking."""
-
     place: int | None
     """The rank, which equals share. None before a first result."""
     member: Member

@@ -57,8 +57,6 @@ _TOTALS = (
 
 
 class Store:
-    """The queries, run within one transaction."""
-
     def __init__(self, connection: Connection) -> None:
         self._run: Callable[..., Any] = connection.execute
 

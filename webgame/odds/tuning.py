@@ -42,8 +42,6 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Tuning:
-    """The result of tuning for a goal."""
-
     tunable: TunableOption
     goal: Fraction
     matches: list[Match]

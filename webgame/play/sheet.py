@@ -20,8 +20,6 @@ from webgame.rules.words import read_name
 
 @dataclass(frozen=True)
 class Sheet(Options):
-    """A character's hit points, skills, gear and mutations."""
-
     hp: int = declare(
         Number(label="Hit points", help="At 0 the character is down.", default=10, low=0, high=99)
     )

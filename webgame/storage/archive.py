@@ -39,8 +39,6 @@ class BadBackup(InputError):
 
 @dataclass(frozen=True)
 class BackupContents:
-    """What a backup file holds."""
-
     keys: Keys
     adventures: Mapping[str, bytes]
     snapshot: IO[bytes]

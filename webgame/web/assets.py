@@ -21,8 +21,6 @@ _TYPES = {
 
 @dataclass(frozen=True)
 class _Asset:
-    """A static file, held in memory."""
-
     content: bytes
     content_type: str
 

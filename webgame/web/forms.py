@@ -10,8 +10,6 @@ from webgame.rules.options import MAX_TEXT, Option, Options
 
 @dataclass(frozen=True)
 class Field:
-    """One option as a form shows it."""
-
     name: str
     option: Option
     texts: list[str]

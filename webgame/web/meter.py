@@ -11,8 +11,6 @@ from webgame.web.urls import record_url
 
 
 class Meter(NamedTuple):
-    """A reading that is ready to show."""
-
     measure: Measure
     reading: Fraction
     share: float

@@ -9,8 +9,6 @@ from markupsafe import Markup
 
 @dataclass(frozen=True)
 class Link:
-    """A full address to share."""
-
     url: str
 
     @property

@@ -10,8 +10,6 @@ Place = tuple[str | int, ...]
 
 
 class Problem(NamedTuple):
-    """One thing that is wrong with a file, and where."""
-
     line: int
     """Its line, or 0 if it concerns the whole file."""
     place: Place
@@ -24,8 +22,6 @@ class Problem(NamedTuple):
 
 
 class BrokenAdventure(InputError):
-    """A file that cannot be played, with all its problems."""
-
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
         super().__init__("\n".join(map(str, self.problems)))

@@ -14,8 +14,6 @@ DAMAGE = Measure("Mean damage", is_chance=False, sign=-1)
 
 
 class FightSolver(Solver):
-    """The value of every position in a fight."""
-
     def __init__(self, options: FightOptions) -> None:
         battle = Battle(options)
         self._worst = damage_of(options.opponent.targets)

@@ -32,15 +32,11 @@ _FIGURE = OneOf(
 
 @dataclass(frozen=True)
 class Comparison(Options):
-    """The input of the upgrades chart."""
-
     compare: str = declare(_FIGURE)
 
 
 @dataclass(frozen=True)
 class Matchups(Options):
-    """The inputs of the chart of weapons against opponents."""
-
     weapons: tuple[Weapon, ...] = declare(
         replace(
             WEAPONS,

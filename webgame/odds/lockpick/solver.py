@@ -22,8 +22,6 @@ Ways = NDArray[Any]
 
 
 class LockSolver(Solver):
-    """The value of every position in Columns."""
-
     measure = Measure("Chance to open")
 
     def __init__(self, options: LockOptions) -> None:

@@ -31,8 +31,6 @@ Scored = tuple[int, Mutations]
 
 
 class TrialSolver(Solver):
-    """The value of every position in a trial."""
-
     measure = Measure("Chance to endure")
 
     def __init__(self, options: MutantorOptions) -> None:

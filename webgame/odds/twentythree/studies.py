@@ -24,8 +24,6 @@ _SOLUTIONS = 6
 
 @dataclass(frozen=True)
 class Span(Options):
-    """The input of the chart of targets by grade."""
-
     span: str = declare(
         OneOf(
             label="Targets shown",
@@ -45,8 +43,6 @@ class _Numbers(tuple[int, ...]):
 
 @dataclass(frozen=True)
 class RollToSolve(Options):
-    """The input of the study that solves a roll."""
-
     roll: tuple[int, ...] = declare(
         Notation(
             label="The roll",

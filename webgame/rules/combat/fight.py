@@ -27,8 +27,6 @@ FISTS = Weapon("Fists", red=0, black=1)
 
 @dataclass(frozen=True)
 class FightOptions(Options):
-    """The options of a fight."""
-
     weapon: tuple[Weapon, ...] = declare(WEAPONS)
     opponent: Opponent = declare(OPPONENT)
     hp: int = declare(

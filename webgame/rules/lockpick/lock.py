@@ -18,8 +18,6 @@ _PLACES = ("units", "tens", "hundreds", "thousands")
 
 @dataclass(frozen=True)
 class LockOptions(Options):
-    """The options of Columns."""
-
     tolerance: int = declare(
         Number(
             label="Tolerance",

@@ -15,8 +15,6 @@ from webgame.rules.words import listed
 
 @dataclass(frozen=True)
 class MutantorOptions(Options):
-    """The options of MUTANTOR!"""
-
     rolls: int = declare(
         Number(label="Rolls", help="How many rolls a trial allows.", default=5, low=1, high=20)
     )

@@ -14,8 +14,6 @@ from webgame.rules.words import folded
 
 @dataclass(frozen=True)
 class PuzzleOptions(Options):
-    """The options of 23."""
-
     target: int = declare(
         Number(label="Target", help="The number to make.", default=23, low=1, high=999)
     )

@@ -12,8 +12,6 @@ from webgame.web.views.adventures.forecasts import Forecast, forecast_for
 
 
 class ChoiceCard(NamedTuple):
-    """One of a scene's buttons."""
-
     key: str
     text: str
     lacking: list[str]

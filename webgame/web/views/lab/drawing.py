@@ -17,8 +17,6 @@ _NARROW, _WIDE = 11, 26
 
 
 class Bar(NamedTuple):
-    """One value's rectangle."""
-
     series: int
     x: float
     width: float
@@ -41,8 +39,6 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Plot:
-    """A chart's grid lines and strips."""
-
     rules: list[tuple[float, str]]
     slots: list[Slot]
     values: str
