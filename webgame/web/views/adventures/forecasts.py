@@ -1,12 +1,14 @@
 """The odds beside a choice. No move waits for them: cold ones follow the scene."""
 
+from threading import Lock
 from typing import NamedTuple
 from urllib.parse import urlencode
+
+from cachetools import LRUCache
 
 from webgame.adventures.challenge_odds import ChallengeOdds, challenge_odds
 from webgame.adventures.story import CALLS
 from webgame.odds.analysis import HitPointCosts
-from webgame.odds.cache import Cache
 from webgame.odds.errors import Busy
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError
@@ -14,7 +16,8 @@ from webgame.rules.record import Record
 from webgame.web.context import current_request, is_htmx, solvers
 from webgame.web.urls import record_from, record_url
 
-_known: Cache[ChallengeOdds] = Cache(2 * 2**20)
+_known: LRUCache[str, ChallengeOdds] = LRUCache(240)
+_lock = Lock()
 
 
 class Forecast(NamedTuple):
@@ -27,7 +30,7 @@ class Forecast(NamedTuple):
 
 def forecast_for(start: Record, costs: HitPointCosts) -> Forecast:
     """Only htmx can fetch odds later, so a whole page waits for them."""
-    if is_htmx() and not _known.get(url := _url(start, costs)):
+    if is_htmx() and not _recall(url := _url(start, costs)):
         return Forecast(url=url)
     return _awaited(start, costs)
 
@@ -43,6 +46,11 @@ def forecast_asked(token: str) -> Forecast:
     return _awaited(record_from(token), HitPointCosts(hit_points("hp"), costs))
 
 
+def _recall(url: str) -> ChallengeOdds | None:
+    with _lock:
+        return _known.get(url)
+
+
 def _url(start: Record, costs: HitPointCosts) -> str:
     query = f"?{urlencode([('hp', costs.hp), *costs.each])}" if costs.each else ""
     return record_url("meter/choice", start) + query
@@ -51,12 +59,13 @@ def _url(start: Record, costs: HitPointCosts) -> str:
 def _awaited(start: Record, costs: HitPointCosts) -> Forecast:
     url = _url(start, costs)
     try:
-        odds = _known.get(url) or _odds(start, costs)
+        odds = _recall(url) or _odds(start, costs)
     except Busy:
         return Forecast(url=url)
     except InputError:
         return Forecast()
-    _known.put(url, odds, len(url) + 500)
+    with _lock:
+        _known[url] = odds
     return Forecast(odds)
 
 
