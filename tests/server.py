@@ -4,7 +4,8 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,3 +50,33 @@ def serving(data_dir, port=0, program=("webgame", "serve"), cwd=ROOT, **settings
             yield Server(address[0], process)
         finally:
             process.terminate()
+
+
+def eventually(check):
+    """The first true result of `check`, which is tried for half a minute."""
+    deadline = time.monotonic() + 30
+    while not (found := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def _status(pid):
+    """A process's state and its parent's id, on Linux. One that has gone counts as a zombie."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        state, parent, *_ = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        return state, int(parent)
+    return "Z", 0
+
+
+def running(pid):
+    return _status(pid)[0] != "Z"
+
+
+def children(pid):
+    everyone = (int(name) for name in os.listdir("/proc") if name.isdigit())
+    return [other for other in everyone if _status(other)[1] == pid]
+
+
+def descendants(pid):
+    return [found for child in children(pid) for found in (child, *descendants(child))]

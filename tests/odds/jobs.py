@@ -14,6 +14,10 @@ def held(gate, name=""):
     return name
 
 
+def parent():
+    return os.getppid()
+
+
 def noisy():
     print("Not a reply.", flush=True)
     return "reply"

@@ -1,9 +1,9 @@
-"""The oracle, with a real worker process."""
+"""The solver pool, with a real worker process."""
 
 import os
+import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -12,8 +12,9 @@ import pytest
 
 from tests.odds import jobs
 from tests.odds.playing import setup
-from webgame.odds.cache import Cache
+from tests.server import descendants, eventually, running
 from webgame.odds.errors import TooHeavy
+from webgame.odds.games import RESULT_BYTES, Solvers
 from webgame.odds.pool import MAX_PREPARED, MAX_WAITING, Busy, SolverPool
 from webgame.odds.tuning import read_chance
 from webgame.rules.errors import InputError, Unreadable
@@ -41,25 +42,10 @@ def gate(tmp_path):
     return tmp_path / "gate"
 
 
-def eventually(check):
-    deadline = time.monotonic() + 30
-    while not (found := check()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
-
-
 def begun(gate):
     """The worker's id, for each held job that has begun."""
     log = Path(f"{gate}.log")
     return [int(line) for line in log.read_text().split()] if log.exists() else []
-
-
-def running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_a_solver_is_built_elsewhere_and_then_kept_warm(solvers):
@@ -74,7 +60,7 @@ def test_a_solver_is_built_elsewhere_and_then_kept_warm(solvers):
 
 
 def test_what_cannot_be_solved_is_refused_without_a_worker(solvers, monkeypatch):
-    monkeypatch.delattr(subprocess, "Popen")
+    monkeypatch.delattr("loky.ProcessPoolExecutor")
     heavy = setup("combat", weapon=["RR 1x"] * 6, opponent="B1 R1 B2 R2 B3 R3 B4 R4 B5 R6")
     for ask in (solvers.solver, solvers.chance):
         with pytest.raises(TooHeavy):
@@ -153,27 +139,76 @@ def test_closing_ends_the_worker_and_releases_its_callers(solvers, threads, gate
 
 
 @on_linux
-def test_a_script_needs_no_main_guard_and_its_worker_dies_with_it(gate, tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(
-        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+def test_a_worker_that_dies_between_jobs_is_replaced_unnoticed(solvers):
+    worker = solvers.run(os.getpid)
+    os.kill(worker, signal.SIGKILL)
+    eventually(lambda: not Path(f"/proc/{worker}").exists())
+    assert solvers.run(abs, -3) == 3
+
+
+@on_linux
+def test_the_worker_yields_to_moves_and_uses_one_core(solvers):
+    assert solvers.run(os.nice, 0) == min(os.nice(0) + 5, 19)
+    assert solvers.run(os.getenv, "OPENBLAS_NUM_THREADS") == "1"
+
+
+def script(folder, text, before=""):
+    """A running script with no main guard, in which `pool` is a `SolverPool`."""
+    (folder / "script.py").write_text(
+        f"import os, sys; sys.path.insert(0, {str(ROOT)!r})\n{before}\n"
         "from tests.odds import jobs\n"
-        "from webgame.odds.pool import Oracle\n"
-        f"Oracle().run(jobs.held, {str(gate)!r})\n"
+        "from webgame.odds.pool import SolverPool\n"
+        f"pool = SolverPool()\n{text}\n"
     )
-    with subprocess.Popen([sys.executable, script], cwd=tmp_path) as parent:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "script.py"], cwd=folder, **pipes)
+
+
+@on_linux
+def test_a_script_needs_no_main_guard_and_its_worker_dies_with_it(gate, tmp_path):
+    with script(tmp_path, f"pool.run(jobs.held, {str(gate)!r})") as parent:
         try:
             (worker,) = eventually(lambda: begun(gate))
-            assert running(worker)
+            started = descendants(parent.pid)
+            assert worker in started
         finally:
             parent.kill()
-    eventually(lambda: not running(worker))
+        assert parent.communicate(timeout=30) == ("", "")
+    eventually(lambda: not any(map(running, started)))
 
 
-def test_a_cache_drops_what_was_used_longest_ago():
-    cache = Cache(most_bytes=2_100_000)
-    cache.put("a", 1, size=1_000_000)
-    cache.put("b", 2, size=1_000_000)
-    cache.get("a")
-    cache.put("c", 3, size=1_000_000)
-    assert [cache.get(key) for key in "abc"] == [1, None, 3]
+@on_linux
+def test_a_forked_process_gets_its_own_worker_and_leaves_its_parents_alone(tmp_path):
+    text = """
+assert pool.run(os.getppid) == os.getpid()
+worker = pool.run(os.getpid)
+if not os.fork():
+    print(pool.run(jobs.parent) == os.getpid(), flush=True)
+    pool.close()
+    os._exit(0)
+os.wait()
+print(pool.run(os.readlink, "/proc/self") == str(worker))
+"""
+    with script(tmp_path, text) as parent:
+        assert parent.communicate(timeout=60)[0] == "True\nTrue\n"
+
+
+def test_it_works_in_a_server_whose_executable_is_not_python(tmp_path):
+    with script(tmp_path, "print(pool.run(abs, -3))", "sys.executable = '/no/uwsgi'") as parent:
+        assert parent.communicate(timeout=60) == ("3\n", "")
+
+
+def test_the_same_questions_can_be_answered_in_process():
+    solvers, case = Solvers(), setup("lockpick", columns=2)
+    assert solvers.run(os.getpid) == os.getpid()
+    assert solvers.solver(*case) is solvers.warm_solver(*case)
+
+
+def test_the_cache_drops_what_was_used_longest_ago_and_skips_what_cannot_fit():
+    solvers, size = Solvers(), RESULT_BYTES * 2 // 5
+    a, b = solvers.run(os.urandom, size), solvers.run(os.urandom, size + 1)
+    solvers.run(os.urandom, size)
+    c = solvers.run(os.urandom, size + 2)
+    assert len(solvers.run(os.urandom, RESULT_BYTES)) == RESULT_BYTES
+    kept = [solvers.run(os.urandom, len(result)) == result for result in (a, c, b)]
+    assert kept == [True, True, False]

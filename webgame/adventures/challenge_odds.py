@@ -39,7 +39,7 @@ def challenge_odds(
     solver: Callable[[Game, Options], Solver],
     chance: Callable[[Game, Options], Fraction | None],
 ) -> ChallengeOdds:
-    """`solver` and `chance` are the registry's, or an oracle's. This raises what they raise."""
+    """The odds of a challenge, from two methods of a `Solvers`. This raises what they raise."""
     if has_solver(game, options):
         return ChallengeOdds.of_solver(solver(game, options), game, options)
     return ChallengeOdds(float(chance(game, options) or 0), solved=False)

@@ -1,201 +1,167 @@
-"""The web process's door to the solvers, which run in a process of their own."""
+"""The web process's solvers, which run in a process of their own so that no move waits."""
 
+import faulthandler
+import multiprocessing
 import os
-import pickle
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future
-from dataclasses import dataclass, field
-from fractions import Fraction
+import signal
+import sys
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from pathlib import Path
 from threading import Lock, Thread
-from typing import Any, TypeVar
+from typing import Any
 
-from webgame.odds.analysis import HitPointCosts
-from webgame.odds.cache import Cache
 from webgame.odds.errors import Busy
-from webgame.odds.games import ANALYSES, analysis_of, has_solver, solver_class, winnable
-from webgame.odds.process import Process
-from webgame.odds.solver import Solver
+from webgame.odds.games import Job, Lane, Solvers, has_solver, solver_class
+from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 
-T = TypeVar("T")
-
 DEADLINE = 20.0
 """Seconds for one job: several times what the heaviest that is admitted needs."""
-MAX_WAITING = {"play": 5, "lab": 3}
+MAX_WAITING: dict[Lane, int] = {"play": 5, "lab": 3}
 """How many callers may wait at once in each lane. Each of them holds a server thread."""
 MAX_PREPARED = 4
 """Jobs that nobody waits for, such as a crawler's. With those that wait, they bound the queue."""
-SOLVER_BYTES = 32 * 2**20
-RESULT_BYTES = 8 * 2**20
 
 _BUSY = "The odds are in demand just now. Try again in a few seconds."
+_NO_LEAK_WARNING = "ignore:resource_tracker"
 
 
-@dataclass
-class _Job:
-    message: bytes
-    lane: str
-    keep: Callable[[Hashable, bytes], Any]
-    """Caches the pickled result, and gives what the callers get."""
-    future: Future[Any] = field(default_factory=Future)
-
-
-class SolverPool:
-    """Players' questions (`solver`, `chance`) go ahead of the lab's (`run`).
+class SolverPool(Solvers):
+    """Solvers that work in one child process, on players' questions before the lab's (`run`).
 
     Callers who ask the same thing share one job. Every waiting method may raise `Busy`.
     """
 
     def __init__(self, deadline: float = DEADLINE) -> None:
+        super().__init__()
         self.deadline = deadline
-        self._solvers: Cache[Solver] = Cache(SOLVER_BYTES)
-        self._results: Cache[bytes] = Cache(RESULT_BYTES)
-        self._reset()
+        self._pid = 0
+        self._reset_if_forked()
 
-    def _reset(self) -> None:
-        self._pid = os.getpid()
-        self._lock = Lock()
-        self._process: Process | None = None
-        self._jobs: dict[Hashable, _Job] = {}
-        self._dispatching = False
-        self._waiting = dict.fromkeys(MAX_WAITING, 0)
-
-    def warm_solver(self, game: Game, options: Options) -> Solver | None:
-        """The solver if it is at hand. Never waits, and starts nothing."""
-        analysis = ANALYSES.get(game.id)
-        return self._solvers.get((analysis.solver, (options,))) if analysis else None
+    def _reset_if_forked(self) -> None:
+        """Gives each process of a server that forks its own queue and child."""
+        if self._pid != os.getpid():
+            self._lock = Lock()
+            self._queue: dict[Job, tuple[Lane, Future[Any]]] = {}
+            self._waiting = dict.fromkeys(MAX_WAITING, 0)
+            self._dispatcher = ThreadPoolExecutor(1, "odds")
+            self._executor: Any = None
+            self._pipe: Connection | None = None
+            """Carries nothing. Each end becomes readable when the other's process has ended."""
+            self._pid = os.getpid()
 
     def prepare(self, game: Game, options: Options) -> None:
-        """Starts on a solver, if there is one and there is room. Never waits."""
-        idle = len(self._jobs) < MAX_PREPARED
+        self._reset_if_forked()
+        idle = len(self._queue) < MAX_PREPARED
         if idle and self.warm_solver(game, options) is None and has_solver(game, options):
-            self._submit(solver_class(game, options), (options,), "play", self._keep_solver)
-
-    def solver(self, game: Game, options: Options) -> Solver:
-        """Raises an `InputError` at once where `has_solver` is false."""
-        solver: Solver = self.warm_solver(game, options) or self._wait(
-            solver_class(game, options), (options,), "play", self._keep_solver
-        )
-        return solver
-
-    def chance(self, game: Game, options: Options) -> Fraction | None:
-        """As `registry.chance`."""
-        if not winnable(game, options):
-            return None
-        analysis = analysis_of(game)
-        analysis.check_size(options)
-        return self._result(analysis.chance, (options,), "play")
-
-    def chance_alive(self, game: Game, options: Options, costs: HitPointCosts) -> float | None:
-        """None for a game that has nothing to charge for."""
-        solve = analysis_of(game).chance_alive
-        return self._result(solve, (options, costs), "play") if solve else None
-
-    def run(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """Calls a pure, importable function in the worker, or gives its cached result."""
-        return self._result(function, arguments, "lab")
+            self._submit(Job(solver_class(game, options), (options,), is_solver=True), "play")
 
     def close(self) -> None:
-        """Ends the worker and fails its jobs. A later question starts another."""
-        self._leave_parent()
+        """Ends the child process and fails its jobs. A later question starts another."""
+        self._reset_if_forked()
         with self._lock:
-            dropped, self._jobs = self._jobs.values(), {}
-            process, self._process = self._process, None
-        for job in dropped:
-            job.future.set_exception(Busy(_BUSY))
-        if process:
-            process.close()
+            dropped, self._queue = self._queue, {}
+            executor, self._executor = self._executor, None
+        for _, future in dropped.values():
+            future.set_exception(Busy(_BUSY))
+        if executor:
+            executor.shutdown(kill_workers=bool(dropped))
 
-    def __del__(self) -> None:
-        if self._process and self._pid == os.getpid():
-            self._process.close()
-
-    def _result(self, function: Callable[..., T], arguments: tuple[Hashable, ...], lane: str) -> T:
-        pickled = self._results.get((function, arguments))
-        result: T = pickle.loads(
-            pickled or self._wait(function, arguments, lane, self._keep_result)
-        )
-        return result
-
-    def _keep_solver(self, key: Hashable, pickled: bytes) -> Solver:
-        solver: Solver = pickle.loads(pickled)
-        self._solvers.put(key, solver, len(pickled))
-        return solver
-
-    def _keep_result(self, key: Hashable, pickled: bytes) -> bytes:
-        self._results.put(key, pickled, len(pickled))
-        return pickled
-
-    def _wait(
-        self,
-        function: Callable[..., Any],
-        arguments: tuple[Hashable, ...],
-        lane: str,
-        keep: Callable[[Hashable, bytes], Any],
-    ) -> Any:
-        self._leave_parent()
+    def _compute(self, job: Job, lane: Lane) -> Any:
+        self._reset_if_forked()
         with self._lock:
             if self._waiting[lane] >= MAX_WAITING[lane]:
                 raise Busy(_BUSY)
             self._waiting[lane] += 1
         try:
-            return self._submit(function, arguments, lane, keep).result()
+            return self._submit(job, lane).result()
+        except BrokenExecutor:
+            raise Busy("The odds could not be worked out in time. Try again shortly.") from None
         finally:
             with self._lock:
                 self._waiting[lane] -= 1
 
-    def _submit(
-        self,
-        function: Callable[..., Any],
-        arguments: tuple[Hashable, ...],
-        lane: str,
-        keep: Callable[[Hashable, bytes], Any],
-    ) -> Future[Any]:
-        self._leave_parent()
-        key = function, arguments
+    def _submit(self, job: Job, lane: Lane) -> Future[Any]:
         with self._lock:
-            if key not in self._jobs:
-                self._jobs[key] = _Job(pickle.dumps(key), lane, keep)
-            if not self._dispatching:
-                Thread(target=self._dispatch, name="odds", daemon=True).start()
-                self._dispatching = True
-            return self._jobs[key].future
+            if job not in self._queue:
+                self._dispatcher.submit(self._run_next)
+                self._queue[job] = lane, Future()
+            return self._queue[job][1]
 
-    def _leave_parent(self) -> None:
-        """A server that forks must not share one worker's pipes between its processes."""
-        if self._pid != os.getpid():
-            self._reset()
-
-    def _dispatch(self) -> None:
-        """Feeds the worker until the queue is empty."""
-        while True:
+    def _run_next(self) -> None:
+        """Runs the most urgent job. loky gets one at a time, as its own queue has no priorities."""
+        try:
             with self._lock:
-                if not self._jobs:
-                    self._dispatching = False
+                if not self._queue:
                     return
-                key = min(self._jobs, key=lambda key: self._jobs[key].lane != "play")
-                job = self._jobs[key]
-            result, error = None, None
-            try:
-                result = job.keep(key, self._live_process(key).ask(job.message, self.deadline))
-            except Exception as raised:
-                error = raised
-            with self._lock:
-                if self._jobs.get(key) is not job:
-                    continue  # `close` has answered its callers.
-                del self._jobs[key]
-            if error:
-                job.future.set_exception(error)
-            else:
-                job.future.set_result(result)
-
-    def _live_process(self, key: Hashable) -> Process:
+                job = min(self._queue, key=lambda job: self._queue[job][0] != "play")
+                _, future = entry = self._queue[job]
+                running = self._send(job)
+            answer = partial(future.set_result, self._keep(job, running.result()))
+        except Exception as error:
+            answer = partial(future.set_exception, error)
         with self._lock:
-            if key not in self._jobs:
-                raise Busy(_BUSY)
-            if self._process and not self._process.alive:
-                self._process.close()
-                self._process = None
-            self._process = self._process or Process()
-            return self._process
+            if self._queue.get(job) is entry:  # Otherwise `close` has answered its callers.
+                del self._queue[job]
+                answer()
+
+    def _send(self, job: Job) -> Any:
+        """Gives a job to the child process, which is started if there is none alive."""
+        with suppress(BrokenExecutor, BrokenPipeError):
+            if self._executor and self._pipe and not self._pipe.poll():
+                return self._executor.submit(_run, job, self.deadline)
+        self._pipe, childs_end = multiprocessing.Pipe()
+        with childs_end:
+            self._executor = _new_executor(childs_end)
+            return self._executor.submit(_run, job, self.deadline)
+
+
+def _new_executor(parent: Connection) -> Any:
+    """A loky executor of one process. Unlike the standard one, it needs no `__main__` guard."""
+    if not Path(sys.executable or "").name.lower().startswith(("python", "pypy")):
+        # Under uWSGI or mod_wsgi it is the server. loky reads it on import, and has no setting.
+        places = ("bin/python3", "Scripts/python.exe", "python.exe")
+        found = (path for place in places if (path := Path(sys.exec_prefix, place)).exists())
+        sys.executable = str(next(found, sys.executable))
+        multiprocessing.set_executable(sys.executable)
+    from loky import ProcessPoolExecutor
+
+    if _NO_LEAK_WARNING not in sys.warnoptions:  # Its tracker need not report tidying after a kill.
+        sys.warnoptions.append(_NO_LEAK_WARNING)
+    if sys.platform != "win32":
+        # The child inherits this thread's mask, so Ctrl-C cannot reach it even while it starts.
+        resource_tracker.ensure_running()  # First, because it clears the mask.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    one_core = {"OPENBLAS_NUM_THREADS": "1"}
+    return ProcessPoolExecutor(1, initializer=_set_up_child, initargs=(parent,), env=one_core)
+
+
+def _set_up_child(parent: Connection) -> None:
+    def exit_with_parent() -> None:
+        with suppress(OSError):
+            parent.poll(None)
+        os._exit(0)
+
+    Thread(target=exit_with_parent, daemon=True).start()
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
+        os.nice(5)  # Players' moves come first.
+
+
+def _run(job: Job, deadline: float) -> bytes:
+    """Runs a job in the child process, which exits if the job passes its deadline."""
+    faulthandler.dump_traceback_later(deadline, exit=True)
+    try:
+        return job.pickled_result()
+    except InputError:
+        raise
+    except Exception as error:
+        raise RuntimeError(f"The solver failed: {error!r}") from error
+    finally:
+        faulthandler.cancel_dump_traceback_later()
