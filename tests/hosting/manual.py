@@ -38,10 +38,15 @@ def environment(**settings):
 
 @contextmanager
 def started(command, **settings):
-    """A server, once it has said all that it says at the start, which is its `welcome`."""
+    """A server, once it has said all that it says at the start, which is its `welcome`.
+
+    It leads a process group of its own, as it would in a terminal.
+    """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     environ = environment(**settings) | {"PYTHONUTF8": "1"}
-    with subprocess.Popen(command, cwd=ROOT, env=environ, **pipes) as process:
+    with subprocess.Popen(
+        command, cwd=ROOT, env=environ, start_new_session=True, **pipes
+    ) as process:
         try:
             process.welcome = ""
             while "Ctrl-C" not in process.welcome:

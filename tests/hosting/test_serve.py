@@ -1,24 +1,31 @@
+import json
 import os
 import re
 import signal
 import socket
+import subprocess
 import sys
 from contextlib import ExitStack, closing
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPResponse
 from ipaddress import IPv4Address
 
 import pytest
 import segno
 from click.testing import CliRunner
 
-from tests.hosting.manual import block, started
-from webgame.cli import main, network
+from tests.hosting.manual import block, environment, started
+from tests.server import ROOT, descendants, eventually, running
+from webgame.cli import asgi, main, network
+from webgame.cli.serve import MAX_WORKERS
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs POSIX signals and limits.")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+either_start = pytest.mark.parametrize("start", ["fork", "spawn"])
+ECHO = "tests.hosting.echo_server"
 
 
-def serve(folder, *flags, **settings):
-    command = [sys.executable, "-m", "webgame", "serve", "--port", "0", "--data-dir", folder]
+def serve(folder, *flags, program="webgame", **settings):
+    command = [sys.executable, "-m", program, "serve", "--port", "0", "--data-dir", folder]
     return started([*command, *flags], **settings)
 
 
@@ -34,9 +41,28 @@ def status(connection, path="/healthz", **headers):
         return reply.status
 
 
+def send(server, data):
+    """A socket on which these bytes have been sent."""
+    with connect(server) as connection:
+        sock = socket.create_connection((connection.host, connection.port), timeout=20)
+    sock.sendall(data)
+    return sock
+
+
+def reply_on(sock):
+    with HTTPResponse(sock) as reply:
+        reply.begin()
+        return reply.status, reply.read()
+
+
+def echoed(server, request):
+    with send(server, request) as sock:
+        return json.loads(reply_on(sock)[1])
+
+
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("data")) as server:
+    with serve(tmp_path_factory.mktemp("data"), program=ECHO) as server:
         yield server
 
 
@@ -79,15 +105,87 @@ def test_the_home_network_comes_before_vpns_and_containers():
 
 @posix_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_stops_it_cleanly_after_the_request_under_way(tmp_path, stop):
+@pytest.mark.parametrize("whole_group", [False, True])
+def test_a_signal_stops_it_cleanly_after_the_request_under_way(tmp_path, stop, whole_group):
     with serve(tmp_path) as server, connect(server) as slow, connect(server) as quick:
         slow.request("GET", "/api/odds/lockpick")  # It must start the worker first.
         assert status(quick) == status(quick) == 200
-        server.send_signal(stop)
+        (os.killpg if whole_group else os.kill)(server.pid, stop)
         assert b"2461/3888" in slow.getresponse().read()
         # The worker shares this pipe, so its end also shows that no process was left behind.
         assert server.communicate(timeout=20) == ("", "")
         assert server.returncode == 0
+
+
+@posix_only
+@either_start
+def test_ctrl_c_closes_idle_connections_while_a_solver_finishes(tmp_path, start):
+    with (
+        serve(tmp_path, "--workers", "2", program=ECHO, START=start) as server,
+        send(server, b"") as silent,
+        connect(server) as idle,
+        connect(server) as held,
+    ):
+        assert status(idle) == 200
+        held.request("GET", "/held")
+        eventually((tmp_path / "gate.log").exists)
+        os.killpg(server.pid, signal.SIGINT)
+        assert idle.sock.recv(1) == silent.recv(1) == b""
+        (tmp_path / "gate").touch()
+        assert held.getresponse().read() == b"done"
+        assert server.communicate(timeout=20) == ("", "")
+        assert server.returncode == 0
+
+
+@posix_only
+def test_a_request_that_never_ends_cannot_prevent_a_clean_stop(tmp_path):
+    with serve(tmp_path, program=ECHO) as server, send(server, b"GET /held HTTP/1.1\r\n\r\n"):
+        eventually((tmp_path / "gate.log").exists)
+        server.terminate()
+        assert server.communicate(timeout=20) == ("", "")
+        assert server.returncode == 0
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("start", "stop"), [("fork", "SIGKILL"), ("spawn", "SIGKILL"), ("fork", "SIGHUP")]
+)
+def test_no_worker_or_solver_outlives_a_killed_server(tmp_path, start, stop):
+    log = tmp_path / "gate.log"
+    with (
+        serve(tmp_path, "--workers", "2", program=ECHO, START=start) as server,
+        send(server, b"GET /held HTTP/1.1\r\n\r\n"),
+    ):
+        solver = int(eventually(lambda: log.exists() and log.read_text()))
+        processes = descendants(server.pid)
+        assert solver in processes
+        server.send_signal(getattr(signal, stop))
+        eventually(lambda: not any(map(running, processes)))
+
+
+@on_linux
+@either_start
+def test_workers_that_start_together_share_new_keys_and_a_new_database(tmp_path, start):
+    data = tmp_path / "new"
+    with serve(data, "--workers", "4", program=ECHO, START=start) as server:
+        form = "name=Night&zone=UTC&nickname=GM"
+        with connect(server) as connection:
+            headers = {"Content-Type": "application/x-www-form-urlencoded"}
+            connection.request("POST", "/groups", form, headers)
+            made = connection.getresponse().headers
+        cookie = "; ".join(line.partition(";")[0] for line in made.get_all("Set-Cookie"))
+        workers = set()
+
+        def all_know_the_member():
+            with connect(server) as connection:
+                assert status(connection, made["Location"], Cookie=cookie) == 200
+                connection.request("GET", "/echo/pid")
+                workers.add(json.load(connection.getresponse())["pid"])
+            return len(workers) == 4
+
+        eventually(all_know_the_member)
+        server.terminate()
+        assert server.communicate(timeout=20) == ("", "")
 
 
 @posix_only
@@ -105,6 +203,74 @@ def test_a_huge_body_is_refused_before_it_is_sent_and_so_are_huge_headers(server
         assert status(connection, Cookie="x" * 2**16) == 431
 
 
+POST = b"POST /echo/x HTTP/1.1\r\nHost: localhost\r\n"
+CHUNKED = POST + b"Transfer-Encoding: chunked\r\n\r\n"
+STALLED = [b"", POST, POST + b"Content-Length: 9\r\n\r\nabc", CHUNKED + b"3\r\nabc\r\n"]
+
+
+def test_a_chunked_body_is_joined_and_a_huge_one_is_refused_before_its_end(server):
+    assert echoed(server, CHUNKED + b"2\r\nab\r\n1\r\nc\r\n0\r\n\r\n")["body"] == "abc"
+    with send(server, CHUNKED + b"200000\r\n" + bytes(2**20 + 1)) as sock:
+        assert reply_on(sock)[0] == 413
+
+
+def test_headers_that_never_end_are_refused_and_large_ones_are_not(server):
+    with send(server, (POST + b"Cookie: ").ljust(2**16, b"x")) as sock:
+        assert reply_on(sock)[0] == 431
+    with connect(server) as connection:
+        assert status(connection, Cookie="x" * 60_000) == 200
+
+
+@pytest.mark.parametrize("start", STALLED[2:])
+def test_a_body_that_was_cut_short_never_reaches_the_app(server, start):
+    with send(server, start) as sock:
+        sock.shutdown(socket.SHUT_WR)
+        assert sock.recv(12) in (b"", b"HTTP/1.1 400")
+
+
+@pytest.mark.parametrize("start", STALLED)
+def test_stalled_requests_hold_no_thread(server, start):
+    with ExitStack() as stack, connect(server) as connection:
+        for _ in range(2 * asgi.THREADS):
+            stack.enter_context(send(server, start))
+        assert status(connection) == status(connection) == 200
+
+
+def test_replies_that_are_not_read_hold_no_thread(server):
+    with ExitStack() as stack, connect(server) as connection:
+        for _ in range(asgi.THREADS + 1):
+            sock = stack.enter_context(send(server, b"GET /large HTTP/1.1\r\n\r\n"))
+            assert sock.recv(12) == b"HTTP/1.1 200"
+        assert status(connection) == 200
+
+
+def test_stalled_and_idle_connections_are_dropped(tmp_path):
+    with serve(tmp_path, program=ECHO, TIMEOUT="1") as server, ExitStack() as stack:
+        socks = [stack.enter_context(send(server, start)) for start in [*STALLED, POST + b"\r\n"]]
+        assert [reply_on(sock)[0] for sock in socks[2:]] == [408, 408, 200]
+        assert {sock.recv(1) for sock in socks} == {b""}
+
+
+def test_the_app_gets_the_request_as_wsgi_describes_it(server):
+    environ = echoed(
+        server,
+        b"POST /echo/a%20%C3%A9%FF%2541?q=%C3%A9 HTTP/1.1\r\nHost: localhost\r\n"
+        b"X-Forwarded-For: 10.0.0.1\r\nX_Forwarded_For: 10.6.6.6\r\nx-forwarded-for: 10.0.0.2\r\n"
+        b"Cookie: a=1\r\nCookie: b=\xc3\xa9\r\nContent_Length: 1\r\n"
+        b"Content-Type: text/plain\r\nContent-Length: 2\r\n\r\nhi",
+    )
+    expected = {
+        "PATH_INFO": "/echo/a \xc3\xa9\xff%41",
+        "QUERY_STRING": "q=%C3%A9",
+        "HTTP_X_FORWARDED_FOR": "10.0.0.1, 10.0.0.2",
+        "HTTP_COOKIE": "a=1; b=\xc3\xa9",
+        "CONTENT_TYPE": "text/plain",
+        "REMOTE_ADDR": "127.0.0.1",
+        "body": "hi",
+    }
+    assert {key: environ[key] for key in expected} == expected
+
+
 def test_a_doubtful_setting_gets_a_warning(tmp_path):
     with serve(tmp_path, PROXY="1") as server:
         assert "WEBGAME_PROXY is not a setting" in server.stderr.readline()
@@ -120,6 +286,39 @@ def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"Port {port} is in use" in refusal("--port", port, "--data-dir", tmp_path)
+
+
+def test_a_second_server_cannot_share_the_port_of_a_running_one(server, tmp_path):
+    with connect(server) as connection:
+        assert "is in use" in refusal("--port", connection.port, "--data-dir", tmp_path)
+
+
+@on_linux
+def test_a_port_is_taken_even_before_the_workers_listen():
+    with (
+        network.reserve("127.0.0.1", 0) as address,
+        pytest.raises(network.CannotListen, match="in use"),
+        network.reserve(*address),
+    ):
+        pass
+
+
+@pytest.mark.parametrize("workers", [0, MAX_WORKERS + 1])
+def test_the_number_of_workers_is_limited(workers):
+    assert f"1<=x<={MAX_WORKERS}" in refusal("--workers", workers)
+
+
+def test_a_worker_that_cannot_start_ends_the_server_with_no_welcome(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-m", ECHO, "serve", "--port", "0", "--data-dir", tmp_path],
+        cwd=ROOT,
+        env=environment(FAIL="No app today."),
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "No app today." in done.stderr
 
 
 @pytest.mark.parametrize("host", ["", "0.0.0.0:8000", "http://127.0.0.1", "é" * 300])

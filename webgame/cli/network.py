@@ -1,11 +1,13 @@
-"""The socket that the server listens on, and the addresses by which others reach it."""
+"""The port that the server listens on, and the addresses by which others reach it."""
 
 import errno
 import socket
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from ipaddress import IPv4Address
+
+import ifaddr
 
 from webgame.rules.errors import InputError, quoted
 
@@ -17,7 +19,23 @@ class CannotListen(InputError):
     pass
 
 
-def listen(host: str, port: int) -> socket.socket:
+@contextmanager
+def reserve(host: str, port: int) -> Iterator[tuple[str, int]]:
+    """The address and port for Granian to bind, once they are known to be free."""
+    with _listen(host, port) as probe:
+        family, address = probe.family, probe.getsockname()
+    with socket.socket(family) as holder:
+        if sys.platform == "linux":
+            # Granian binds with SO_REUSEPORT, so two servers would share the port in silence.
+            # This socket lets the workers bind, but fails another's probe even before they have.
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind(address)
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+        yield address[:2]
+
+
+def _listen(host: str, port: int) -> socket.socket:
     advice = "Use --host 127.0.0.1 for this machine alone, or --host 0.0.0.0 for its network."
     name = host.strip().strip("[]")
     family = socket.AF_INET6 if name.count(":") > 1 else socket.AF_INET
@@ -53,17 +71,7 @@ def likeliest_first(interfaces: Iterable[tuple[str, IPv4Address]]) -> list[str]:
 
 
 def interfaces() -> Iterator[tuple[str, IPv4Address]]:
-    """Asks the system alone: no packet is sent, and no route to the internet is needed."""
+    """This machine's IPv4 addresses, by interface. No packet is sent to find them."""
     with suppress(OSError):
-        if sys.platform == "win32":
-            for address in socket.gethostbyname_ex(socket.gethostname())[2]:
-                yield "", IPv4Address(address)
-        else:
-            from fcntl import ioctl
-
-            get_address = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
-            with socket.socket(type=socket.SOCK_DGRAM) as handle:
-                for _, name in socket.if_nameindex():
-                    with suppress(OSError):  # It has no IPv4 address.
-                        reply = ioctl(handle, get_address, name.encode().ljust(40, b"\0"))
-                        yield name, IPv4Address(reply[20:24])
+        for adapter in ifaddr.get_adapters():
+            yield from ((adapter.nice_name, IPv4Address(ip.ip)) for ip in adapter.ips if ip.is_IPv4)

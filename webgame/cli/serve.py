@@ -1,30 +1,23 @@
 """`webgame serve`: runs the site."""
 
-import gc
 import io
-import logging
 import os
-import signal
-import socket
 import sys
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address
 
 import click
-from waitress.server import create_server
 
 from webgame.cli import network
 from webgame.cli.folder import data_dir_option, environment
+from webgame.cli.workers import run
 from webgame.settings import Settings, doubts
 from webgame.web.app import build_app
 
-THREADS = 16
-"""Enough that those waiting for the solver or the database leave some for moves."""
-CONNECTIONS = 2000
-MAX_BODY = 2**20
-"""Refused before it is read. The app's own, smaller limit has the friendlier message."""
-MAX_HEADERS = 2**16
+MAX_WORKERS = 16
+"""Each may hold four database connections, and PostgreSQL allows 100 by default."""
 
 
 @click.command()
@@ -41,36 +34,28 @@ MAX_HEADERS = 2**16
     show_default=True,
     help="0 picks a free one.",
 )
+@click.option(
+    "--workers",
+    default=1,
+    type=click.IntRange(1, MAX_WORKERS),
+    show_default=True,
+    help="Processes that serve requests. Use up to one for each core.",
+)
 @data_dir_option
-def serve(host: str, port: int, data_dir: str | None) -> None:
+def serve(host: str, port: int, workers: int, data_dir: str | None) -> None:
     """Serve the games, and print their address."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It reports every short wait.
-
-    with network.listen(host, port) as listener:
+    with network.reserve(host, port) as (host, port):
         settings = Settings.load(environment(data_dir))
-        app = build_app(settings)
-        server = create_server(
-            app,
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=_connection_limit(),
-            asyncore_use_poll=True,  # select() fails past 1,024 sockets.
-            max_request_body_size=MAX_BODY,
-            max_request_header_size=MAX_HEADERS,
-            clear_untrusted_proxy_headers=False,  # The app decides, as on any other server.
-        )
-        gc.freeze()  # Nothing made so far will be garbage, so collections need not walk it.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with closing(app.extensions["solvers"]), suppress(KeyboardInterrupt):
-            click.echo("\n".join(_welcome(listener, settings)))
+
+        def announce() -> None:
+            click.echo("\n".join(_welcome(host, port, settings)))
             for doubt in doubts(os.environ):
                 click.echo(f"Warning: {doubt}", err=True)
-            server.run()  # On an interrupt it lets running requests finish, and returns.
+
+        run(partial(build_app, settings), host, port, workers, on_ready=announce)
 
 
-def _welcome(listener: socket.socket, settings: Settings) -> Iterator[str]:
-    host, port = listener.getsockname()[:2]
+def _welcome(host: str, port: int, settings: Settings) -> Iterator[str]:
     bound = ip_address(host)
     here = network.url_of("127.0.0.1" if bound.is_unspecified else host, port)
     yield f"Pips & Peril is at {here}"
@@ -106,18 +91,3 @@ def _qr_code(url: str) -> list[str]:
     drawn.getvalue().encode(sys.stdout.encoding)
     # Its blocks are the light squares, so it must not take a light terminal's colours.
     return [click.style(row, "bright_white", "black") for row in drawn.getvalue().splitlines()]
-
-
-def _connection_limit() -> int:
-    """As many as the system allows, less some files for everything else."""
-    if sys.platform == "win32":
-        return 500  # It has only select(), which takes 512.
-    import resource
-
-    spare = 100
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = CONNECTIONS + spare
-    files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < files:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
-    return max(files - spare, THREADS)

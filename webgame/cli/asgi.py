@@ -1,0 +1,112 @@
+"""The adapter between Granian and the WSGI app, which gives a thread only to a whole request."""
+
+# Granian's WSGI mode lets a stalled body hold a thread for ever. Its RSGI mode passes a body
+# that was cut short as if it were whole, and drops headers that are not ASCII.
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+from urllib.parse import unquote_to_bytes
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from werkzeug.test import run_wsgi_app
+
+THREADS = 16
+"""Enough that those waiting for the solver (8) or the database (4) leave some for moves."""
+MAX_BODY = 2**20
+"""Refused before it is read. The app's own, smaller limit has the friendlier message."""
+MAX_HEADERS = 2**16
+TIMEOUT = 120
+"""Seconds that a connection gets to send a request's headers, and again for its body."""
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+_Reply = tuple[int, list[tuple[bytes, bytes]], bytes]
+
+
+class BufferedWSGI:
+    """An ASGI app that reads each request in full, runs a WSGI app, and sends its whole reply."""
+
+    def __init__(self, app: WSGIApplication, on_stop: Callable[[], None]) -> None:
+        self._app, self._on_stop = app, on_stop
+        self._threads = ThreadPoolExecutor(THREADS, "request")
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await receive()
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
+            self._on_stop()
+            await send({"type": "lifespan.shutdown.complete"})
+            return
+        with SpooledTemporaryFile(2**16) as body:
+            if refusal := await _read(scope, receive, body):
+                plain = [(b"content-type", b"text/plain"), (b"connection", b"close")]
+                reply = refusal.value, plain, refusal.phrase.encode()
+            else:
+                loop = asyncio.get_running_loop()
+                reply = await loop.run_in_executor(self._threads, self._run, scope, body)
+        await send({"type": "http.response.start", "status": reply[0], "headers": reply[1]})
+        await send({"type": "http.response.body", "body": reply[2]})
+
+    def _run(self, scope: Message, body: IO[bytes]) -> _Reply:
+        parts, status, headers = run_wsgi_app(self._app, _environ(scope, body), buffered=True)
+        encoded = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+        return int(status[:3]), encoded, b"".join(parts)
+
+
+async def _read(scope: Message, receive: Receive, body: IO[bytes]) -> HTTPStatus | None:
+    """Copies the request's body into `body`, or gives the status that refuses the request."""
+    headers = scope["headers"]
+    size = sum(len(name) + len(value) + 4 for name, value in headers)
+    # Granian's own limit lets through larger headers that arrive in one read.
+    if size + len(scope["raw_path"]) + len(scope["query_string"]) > MAX_HEADERS:
+        return HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+    if int(dict(headers).get(b"content-length", 0)) > MAX_BODY:
+        return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    try:
+        async with asyncio.timeout(TIMEOUT):
+            while (message := await receive())["type"] == "http.request":
+                body.write(message["body"])
+                if body.tell() > MAX_BODY:
+                    return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+                if not message["more_body"]:
+                    return None
+    except TimeoutError:
+        return HTTPStatus.REQUEST_TIMEOUT
+    return HTTPStatus.BAD_REQUEST
+
+
+def _environ(scope: Message, body: IO[bytes]) -> WSGIEnvironment:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "CONTENT_LENGTH": str(body.tell()),
+        "REMOTE_ADDR": scope["client"][0],
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "SERVER_PROTOCOL": "HTTP/1.1" if scope["http_version"] == "1.1" else "HTTP/1.0",
+        "wsgi.version": (1, 0),
+        "wsgi.url_scheme": "http",
+        "wsgi.input": body,
+        "wsgi.errors": sys.stderr,
+        "wsgi.multithread": True,
+        "wsgi.multiprocess": True,
+        "wsgi.run_once": False,
+    }
+    body.seek(0)
+    for name, value in scope["headers"]:
+        # With underscores, X_Forwarded_For would get the key of the proxy's X-Forwarded-For.
+        if b"_" not in name and name not in (b"content-length", b"transfer-encoding"):
+            key = name.decode().upper().replace("-", "_")
+            key = key if key == "CONTENT_TYPE" else f"HTTP_{key}"
+            earlier = environ[key] + ("; " if name == b"cookie" else ", ") if key in environ else ""
+            environ[key] = earlier + value.decode("latin-1")
+    return environ
