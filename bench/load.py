@@ -1,23 +1,26 @@
-"""200 players at once, with and without heavy odds, and then a soak: `python -m bench.load`."""
+"""1,000 players at once, with and without heavy odds, and then a soak: `python -m bench.load`."""
 
 import asyncio
 import re
+import resource
 import sys
 from html import unescape
 from itertools import count, cycle
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import urlencode, urlsplit
 
 from bench.players import Browser, Player
 from bench.report import line
-from tests.server import serving
+from tests.server import children, serving
 from webgame.rules.games import GAMES
 
-SOLO, GROUPS, MEMBERS = 150, 5, 10
-PAUSE, POLL_PAUSE, SECONDS = 2.0, 1.5, 40
+WORKERS = 2
+SOLO, GROUPS, MEMBERS = 950, 5, 10
+PAUSE, POLL_PAUSE, WARM_UP, SECONDS = 2.0, 1.5, 20, 40
+TARGET_MS, TARGET_MB = 150, 200
 SOAK_MOVES, SOAK_PARTS = 60_000, 4
 
 
@@ -26,7 +29,7 @@ class Member(Player):
 
     async def enter(self, url, form):
         await self.ask(url, form, htmx=False)
-        self.table = urlsplit(self.headers["Location"]).path
+        self.table = urlsplit(self.headers["location"]).path
         page = await self.ask(self.table, htmx=False)
         self.games = re.findall(r'id="(?:round-[^"]+|roller)"[^>]* href="([^"]+)', page)
         await self.visit(self.games.pop(0))
@@ -98,48 +101,60 @@ async def ask_heavy_odds(port, deadline, hit_points, answered):
         await browser.ask(f"/api/odds/combat?{urlencode(fight | name, doseq=True)}")
         assert browser.status == 200, f"{browser.status} for heavy odds"
         answered.append(browser.seconds)
+    browser.close()
 
 
 def megabytes(pid, field):
     return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
-async def run(port, pid):
-    solo, grouped, lone, numbers = await soloists(port, SOLO), await members(port), [], count()
-    for player in solo[:22]:
-        await play(player, perf_counter() + 0.3, 0.05, lone)
-    limit = max(10 * median(lone), 100)
-    print(f"{SOLO + len(grouped)} players, a move every {PAUSE:g} s for {SECONDS} s, with no error")
-    met = [line("a lone player's median", f"{median(lone):.1f} ms")]
+def web_processes(pid):
+    """The server's workers: those of its children that run threads, unlike a resource tracker."""
+    found = [child for child in children(pid) if len([*Path(f"/proc/{child}/task").iterdir()]) > 1]
+    assert len(found) == WORKERS
+    return found
 
-    for askers in (0, 3):
-        deadline, times, answered = perf_counter() + SECONDS, [], []
+
+async def run(port, pid):
+    solo, grouped, numbers = await soloists(port, SOLO), await members(port), count()
+    everyone, workers = solo + grouped, web_processes(pid)
+
+    async def load(seconds, askers=0):
+        """The 95th percentile of a move in ms, the number of moves, and of heavy queries."""
+        deadline, times, answered = perf_counter() + seconds, [], []
         await asyncio.gather(
-            *(play(player, deadline, PAUSE, times) for player in solo + grouped),
+            *(play(player, deadline, PAUSE, times) for player in everyone),
             *(member.poll(deadline) for member in grouped),
             *(ask_heavy_odds(port, deadline, numbers, answered) for _ in range(askers)),
         )
-        slow = quantiles(times, n=20)[-1]
-        name = f"95th percentile, {len(answered)} heavy queries"
-        met.append(line(name, f"{slow:.1f} ms of {len(times)}", f"{limit:.0f} ms", slow <= limit))
+        return quantiles(times, n=20)[-1], len(times), len(answered)
+
+    print(f"{len(everyone):,} players on {WORKERS} workers, a move every {PAUSE:g} s, no error")
+    slow, moves, _ = await load(WARM_UP)
+    met = [line(f"95th percentile, {WARM_UP} s of warm-up", f"{slow:.1f} ms of {moves}")]
+    for askers in (0, 3):
+        slow, moves, heavy = await load(SECONDS, askers)
+        name = f"95th percentile, {SECONDS} s, {heavy} heavy queries"
+        met.append(line(name, f"{slow:.1f} ms of {moves}", f"{TARGET_MS} ms", slow < TARGET_MS))
 
     print(f"A soak of {SOAK_MOVES:,} more moves, with no pauses")
-    sizes, turns = [], cycle(solo + grouped)
+    sizes, turns = [], cycle(everyone)
     for _ in range(SOAK_PARTS):
         for _ in range(SOAK_MOVES // SOAK_PARTS // 4):
             await asyncio.gather(*(next(turns).move() for _ in range(4)))
-        sizes.append(megabytes(pid, "VmRSS"))
-    flat, peak = sizes[-1] <= 1.03 * sizes[1], megabytes(pid, "VmHWM")
-    met.append(
-        line("MB after each quarter", " ".join(f"{mb:.0f}" for mb in sizes), "+3% from half", flat)
-    )
-    met.append(line("the web process at its largest", f"{peak:.0f} MB", "200 MB", peak < 200))
+        sizes.append([megabytes(worker, "VmRSS") for worker in workers])
+    for number, (worker, *own) in enumerate(zip(workers, *sizes, strict=True), 1):
+        shown, flat = " ".join(f"{mb:.0f}" for mb in own), own[-1] <= 1.03 * own[1]
+        met.append(line(f"worker {number}, MB after each quarter", shown, "+3% from half", flat))
+        peak = megabytes(worker, "VmHWM")
+        name = f"worker {number} at its largest"
+        met.append(line(name, f"{peak:.0f} MB", f"{TARGET_MB} MB", peak < TARGET_MB))
     return met
 
 
 if __name__ == "__main__":
-    with (
-        TemporaryDirectory() as data,
-        serving(data, program=["bench.server"], RATE_LIMIT="on") as server,
-    ):
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))  # The usual 1,024 are too few.
+    program = ["bench.server", "--workers", str(WORKERS)]
+    with TemporaryDirectory() as data, serving(data, program=program, RATE_LIMIT="on") as server:
         sys.exit(not all(asyncio.run(run(server.port, server.process.pid))))

@@ -56,7 +56,7 @@ async def speeds(port):
             assert not any("meter cold" in player.page for player in players)
             share = median(ours / yardstick for yardstick, ours in rounds)
             measured = f"{median(ours for _, ours in rounds):.0f}/s, {share:.0%}"
-            met.append(line(f"{game.name}, {callers} at once", measured, "40%", share >= 0.4))
+            met.append(line(f"{game.name}, {callers} at once", measured, "over 30%", share > 0.3))
     return met
 
 

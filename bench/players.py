@@ -10,7 +10,10 @@ from urllib.parse import urlencode
 
 
 class Browser:
-    """One kept-alive connection, with cookies. It asks for gzip, as a real one does."""
+    """One kept-alive connection, with cookies. It asks for gzip, as a real one does.
+
+    The names in `headers` are in lower case.
+    """
 
     def __init__(self, port):
         self.port, self.cookies, self.streams = port, {}, None
@@ -18,6 +21,8 @@ class Browser:
 
     async def ask(self, url, form=None, htmx=True):
         """The text of the reply. A form makes it a POST."""
+        if self.streams and self.streams[0].at_eof():  # The server drops idle connections.
+            self.close()
         self.streams = self.streams or await asyncio.open_connection("127.0.0.1", self.port)
         reader, writer = self.streams
         body = urlencode(form or {}, doseq=True)
@@ -35,18 +40,19 @@ class Browser:
         start = perf_counter()
         writer.write(("\r\n".join(head) + "\r\n\r\n" + body).encode())
         top = (await reader.readuntil(b"\r\n\r\n")).decode()
-        self.headers = dict(re.findall(r"\r\n([\w-]+): ([^\r]*)", top))
-        data = await reader.readexactly(int(self.headers.get("Content-Length", 0)))
+        fields = [(name.lower(), text) for name, text in re.findall(r"\n([\w-]+): ([^\r]*)", top)]
+        self.headers = dict(fields)
+        data = await reader.readexactly(int(self.headers.get("content-length", 0)))
         self.seconds, self.status, self.size = (
             perf_counter() - start,
             int(top[9:12]),
             len(top) + len(data),
         )
-        for cookie in re.findall(r"Set-Cookie: ([^\r]*)", top):
+        for cookie in (text for name, text in fields if name == "set-cookie"):
             self.cookies[re.search("Path=([^;]*)", cookie)[1]] = cookie.partition(";")[0]
-        if self.headers.get("Connection") == "close":
+        if self.headers.get("connection") == "close":
             self.close()
-        data = gzip.decompress(data) if "Content-Encoding" in self.headers else data
+        data = gzip.decompress(data) if "content-encoding" in self.headers else data
         return data.decode(errors="replace")  # A picture is only measured.
 
     def close(self):

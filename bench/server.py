@@ -32,9 +32,9 @@ def with_yardstick(settings):
     return app
 
 
+# Outside the guard, so that they also reach workers that are spawned rather than forked.
+rate_limits.REQUESTS = rate_limits.REQUESTS._replace(burst=10**9)  # All callers have one address.
+serve.build_app = with_yardstick
+
 if __name__ == "__main__":
-    rate_limits.REQUESTS = rate_limits.REQUESTS._replace(
-        burst=10**9
-    )  # Every caller has the one address.
-    serve.build_app = with_yardstick
     serve.serve()
