@@ -41,6 +41,7 @@ class BufferedWSGI:
             await receive()
             await send({"type": "lifespan.startup.complete"})
             await receive()
+            self._threads.shutdown()  # Requests whose clients have gone may still be running.
             self._on_stop()
             await send({"type": "lifespan.shutdown.complete"})
             return
