@@ -14,10 +14,11 @@ from functools import partial
 from pathlib import Path
 
 from bench.report import line
+from tests.solvers import build_solver
 from webgame import odds
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.errors import TooHeavy
-from webgame.odds.games import analysis_of, build_solver, has_solver
+from webgame.odds.games import analysis_of, has_solver
 from webgame.odds.pool import SolverPool
 from webgame.odds.tuning import tune
 from webgame.rules.games import GAMES

@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 from e2e.browser import DESKTOP, assert_accessible, click, click_and_confirm, play_out, tap
 from tests.adventures.stories import CELLAR, FINAL_NOTICE
 from tests.server import serving
+from tests.solvers import build_solver
 from webgame import odds
 from webgame.adventures.bots import GoodPlayer
 from webgame.adventures.engine import Engine
 from webgame.adventures.saves import Save
-from webgame.odds.games import build_solver, has_solver
+from webgame.odds.games import has_solver
 
 
 @pytest.fixture(scope="module")

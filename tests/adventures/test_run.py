@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.adventures.stories import FINAL_NOTICE, MILL, choose, edited, narrator_of
+from tests.solvers import build_solver, chance
 from webgame.adventures.balance import play_run
 from webgame.adventures.bots import RandomPlayer
 from webgame.adventures.challenge_odds import challenge_odds, reviewed
@@ -13,7 +14,6 @@ from webgame.adventures.effects import Effects, changes
 from webgame.adventures.engine import Engine
 from webgame.adventures.format.problems import BrokenAdventure
 from webgame.adventures.run import Run
-from webgame.odds.games import build_solver, chance
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import IllegalMove
 from webgame.rules.gear.notation import read_weapon

@@ -6,10 +6,10 @@ import pytest
 from tests.daily.playing import PINNED, TODAY, cookie, finish, open_round, record_of, shared, streak
 from tests.fifth.webgame.rules.stick import GAME as FIFTH
 from tests.site import View, make_app
+from tests.solvers import build_solver
 from webgame.daily import dates
 from webgame.daily.history import DAYS_WITH_SCORES, DailyHistory, SavedRound
 from webgame.odds.coach import best_move
-from webgame.odds.games import build_solver
 from webgame.rules.games import GAMES
 
 

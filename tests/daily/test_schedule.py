@@ -11,9 +11,10 @@ from statistics import mean
 import pytest
 
 from tests.server import ROOT
+from tests.solvers import build_solver
 from webgame import odds
 from webgame.odds.coach import best_move
-from webgame.odds.games import build_solver, has_solver
+from webgame.odds.games import has_solver
 from webgame.rules.games import GAMES
 from webgame.rules.schedule import daily_options, daily_task
 

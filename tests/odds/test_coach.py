@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.odds.playing import fights, locks, played, setup, trials
+from tests.solvers import build_solver
 from webgame.odds.coach import best_move, review
-from webgame.odds.games import build_solver
 from webgame.odds.solver import percent
 from webgame.rules.errors import IllegalMove
 from webgame.rules.record import Record

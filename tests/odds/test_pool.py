@@ -13,8 +13,8 @@ import pytest
 from tests.odds import jobs
 from tests.odds.playing import setup
 from tests.server import descendants, eventually, running
+from webgame.odds.cache import RESULT_BYTES, SolverCache
 from webgame.odds.errors import TooHeavy
-from webgame.odds.games import RESULT_BYTES, Solvers
 from webgame.odds.pool import MAX_PREPARED, MAX_WAITING, Busy, SolverPool
 from webgame.odds.tuning import read_chance
 from webgame.rules.errors import InputError, Unreadable
@@ -199,13 +199,13 @@ def test_it_works_in_a_server_whose_executable_is_not_python(tmp_path):
 
 
 def test_the_same_questions_can_be_answered_in_process():
-    solvers, case = Solvers(), setup("lockpick", columns=2)
+    solvers, case = SolverCache(), setup("lockpick", columns=2)
     assert solvers.run(os.getpid) == os.getpid()
     assert solvers.solver(*case) is solvers.warm_solver(*case)
 
 
 def test_the_cache_drops_what_was_used_longest_ago_and_skips_what_cannot_fit():
-    solvers, size = Solvers(), RESULT_BYTES * 2 // 5
+    solvers, size = SolverCache(), RESULT_BYTES * 2 // 5
     a, b = solvers.run(os.urandom, size), solvers.run(os.urandom, size + 1)
     solvers.run(os.urandom, size)
     c = solvers.run(os.urandom, size + 2)

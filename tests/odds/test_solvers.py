@@ -11,9 +11,10 @@ from hypothesis import example, given, settings
 
 from tests.odds.naive import expectimax, winning
 from tests.odds.playing import fights, locks, played, setup, trials
+from tests.solvers import build_solver
 from webgame.odds.coach import best_move
 from webgame.odds.combat.figures import damage_chances
-from webgame.odds.games import analysis_of, build_solver
+from webgame.odds.games import analysis_of
 from webgame.odds.mutantor.solver import chances
 
 

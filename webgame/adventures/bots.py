@@ -11,9 +11,10 @@ from webgame.adventures.engine import Engine
 from webgame.adventures.format.reachability import leading_to
 from webgame.adventures.run import Run
 from webgame.adventures.story import Adventure, Choice, Outcome
+from webgame.odds.cache import SolverCache
 from webgame.odds.coach import best_move
 from webgame.odds.errors import TooHeavy
-from webgame.odds.games import build_solver, chance, has_solver
+from webgame.odds.games import has_solver
 from webgame.play.sheet import Sheet
 from webgame.rules.game import HINT, Game, Result
 from webgame.rules.options import Options
@@ -22,13 +23,16 @@ from webgame.rules.record import Record
 STUMPED = 0.2
 """How often a good player fails a solvable puzzle with no hint. An assumption, not a finding."""
 _CLOSE = 0.015
-"""Choices this near the best are a matter of taste, so that runs cover the whole story."""
+"""How near the best a choice must be to be taken too, so that runs cover the whole story."""
 _FIT = 12
 """The strength at which a run is guessed to have an even chance."""
 
 
+_solvers = SolverCache()
+
+
 class RandomPlayer:
-    """Presses any button on offer, each as likely as the next."""
+    """A bot that presses any button on offer, each as likely as the next."""
 
     name = "random"
 
@@ -57,7 +61,7 @@ class RandomPlayer:
 
 
 class GoodPlayer(RandomPlayer):
-    """Plays each challenge perfectly, and looks one step ahead in the story."""
+    """A bot that plays each challenge perfectly, and looks one step ahead in the story."""
 
     name = "good"
 
@@ -68,15 +72,15 @@ class GoodPlayer(RandomPlayer):
     def act(self, run: Run) -> Run:
         for item in self.engine.usable(run):
             used = self.engine.use(run, item)
-            if self._worth(used) > self._worth(run):
+            if self._value(used) > self._value(run):
                 return used
-        worths = {c.key: self._expected(run, c) for c in self._open_choices(run)}
-        hopeful = [key for key, value in worths.items() if value] or list(worths)
+        values = {c.key: self._expected(run, c) for c in self._open_choices(run)}
+        hopeful = [key for key, value in values.items() if value] or list(values)
         # Back at a scene, it tries something new, so that it cannot circle for ever.
         fewest = min(self._taken[run.place, key] for key in hopeful)
         fresh = [key for key in hopeful if self._taken[run.place, key] == fewest]
-        best = max(worths[key] for key in fresh)
-        key = self.rng.choice([key for key in fresh if worths[key] >= best - _CLOSE])
+        best = max(values[key] for key in fresh)
+        key = self.rng.choice([key for key in fresh if values[key] >= best - _CLOSE])
         self._taken[run.place, key] += 1
         return self.engine.choose(run, key)
 
@@ -88,7 +92,7 @@ class GoodPlayer(RandomPlayer):
                 return super().play(record, hints)
             won = self.rng.random() < _human_chance(odds, hints)
             return Result("won" if won else "lost", "", {})
-        solver = build_solver(game, options)
+        solver = _solvers.solver(game, options)
         while not record.result:
             state = record.state
             record = (
@@ -99,22 +103,22 @@ class GoodPlayer(RandomPlayer):
     def _expected(self, run: Run, choice: Choice) -> float:
         run = replace(run, sheet=choice.spend.on(run.sheet))
         if not (choice.challenge and choice.lose):
-            return self._worth_after(run, choice.win)
+            return self._value_after(run, choice.win)
         odds = _odds(choice.challenge.game, choice.challenge.options_for(run.sheet))
         win = _human_chance(odds, run.sheet.science) if odds else 0.5
         wounds = min(round(odds.damage or 0), run.sheet.hp - 1) if odds else 0
         wounded = replace(run, sheet=Effects(hp=-wounds).on(run.sheet))
-        return win * self._worth_after(wounded, choice.win) + (1 - win) * self._worth_after(
+        return win * self._value_after(wounded, choice.win) + (1 - win) * self._value_after(
             run, choice.lose
         )
 
-    def _worth_after(self, run: Run, outcome: Outcome) -> float:
+    def _value_after(self, run: Run, outcome: Outcome) -> float:
         marks = tuple({*run.marks, *outcome.effects.marks})
-        return self._worth(
+        return self._value(
             replace(run, sheet=outcome.effects.on(run.sheet), marks=marks, trail=(outcome.go,))
         )
 
-    def _worth(self, run: Run) -> float:
+    def _value(self, run: Run) -> float:
         """A rough guess at the chance of victory."""
         adventure = self.engine.adventure
         if not run.sheet.hp or run.place not in _hopeful_places(adventure):
@@ -127,7 +131,7 @@ class GoodPlayer(RandomPlayer):
 
 
 def _strength(sheet: Sheet) -> float:
-    """In hit points."""
+    """A character's strength, in hit points."""
     ready = [w for w in sheet.weapon if not w.ammo or w.ammo in sheet.ammo]
     arms = max((weapon_rank(w) for w in ready if not w.consumable), default=0) * 0.8
     arms += sum(1.5 for w in ready if w.consumable) + len(sheet.ammo) / 2
@@ -136,7 +140,7 @@ def _strength(sheet: Sheet) -> float:
 
 
 def _item_strength(adventure: Adventure, item: str) -> float:
-    """A little under what it heals, so that it is used once little of it would be wasted."""
+    """An item's strength: a little under what it heals, so that it is used with little waste."""
     use = adventure.items[item].use
     return 0.8 * max(1, use.effects.hp) if use else 3
 
@@ -152,8 +156,8 @@ def _hopeful_places(adventure: Adventure) -> set[str]:
 
 @lru_cache(maxsize=50_000)
 def _odds(game: Game, options: Options) -> ChallengeOdds | None:
-    """None where the exact odds would take too long."""
+    """A challenge's odds, or None where they would take too long."""
     try:
-        return challenge_odds(game, options, build_solver, chance)
+        return challenge_odds(game, options, _solvers)
     except TooHeavy:
         return None

@@ -1,10 +1,9 @@
 """What a challenge holds for a character: its odds beforehand, and its review afterwards."""
 
-from collections.abc import Callable
-from fractions import Fraction
 from typing import NamedTuple
 
 from webgame.adventures.run import ChallengeTally
+from webgame.odds.cache import SolverCache
 from webgame.odds.coach import review
 from webgame.odds.games import has_solver
 from webgame.odds.solver import Solver
@@ -14,35 +13,26 @@ from webgame.rules.record import Record
 
 
 class ChallengeOdds(NamedTuple):
+    """A character's prospects in a challenge, under best play."""
+
     chance: float
-    """Under best play."""
     damage: float | None = None
-    """The mean under that same play, in a game that is played for hit points."""
+    """The mean damage, in a game that is played for hit points."""
     solved: bool = True
-    """False for a puzzle: `chance` then says only how often there is an answer to find."""
+    """Whether a solver plays it. In a puzzle, `chance` is only how often there is an answer."""
     deadly: bool = False
-    """Whether `chance` has lost half a point or more to winning, but dying of the calls."""
+    """Whether `chance` lost half a point or more to winning but dying of the events' costs."""
 
     def with_costs(self, alive: float) -> "ChallengeOdds":
         return self._replace(chance=alive, deadly=self.chance - alive >= 0.005)
 
-    @classmethod
-    def of_solver(cls, solver: Solver, game: Game, options: Options) -> "ChallengeOdds":
-        value = solver.value(game.start(options))
-        damage = float(-value.tiebreak) if game.uses_hit_points else None
-        return cls(float(value.chance), damage)
 
-
-def challenge_odds(
-    game: Game,
-    options: Options,
-    solver: Callable[[Game, Options], Solver],
-    chance: Callable[[Game, Options], Fraction | None],
-) -> ChallengeOdds:
-    """The odds of a challenge, from two methods of a `Solvers`. This raises what they raise."""
-    if has_solver(game, options):
-        return ChallengeOdds.of_solver(solver(game, options), game, options)
-    return ChallengeOdds(float(chance(game, options) or 0), solved=False)
+def challenge_odds(game: Game, options: Options, solvers: SolverCache) -> ChallengeOdds:
+    if not has_solver(game, options):
+        return ChallengeOdds(float(solvers.chance(game, options) or 0), solved=False)
+    value = solvers.solver(game, options).value(game.start(options))
+    damage = float(-value.tiebreak) if game.uses_hit_points else None
+    return ChallengeOdds(float(value.chance), damage)
 
 
 def reviewed(solver: Solver, record: Record) -> ChallengeTally:

@@ -16,9 +16,9 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from werkzeug.test import run_wsgi_app
 
 THREADS = 16
-"""Enough that those waiting for the solver (8) or the database (4) leave some for moves."""
+"""A worker's threads. Those waiting for the solver (8) or database (4) leave some for moves."""
 MAX_BODY = 2**20
-"""Refused before it is read. The app's own, smaller limit has the friendlier message."""
+"""The largest body that is read. The app's own, smaller limit has the friendlier message."""
 MAX_HEADERS = 2**16
 TIMEOUT = 120
 """Seconds that a connection gets to send a request's headers, and again for its body."""

@@ -17,7 +17,7 @@ from webgame.settings import Settings, setting_warnings
 from webgame.web.app import build_app
 
 MAX_WORKERS = 16
-"""Each may hold four database connections, and PostgreSQL allows 100 by default."""
+"""The most workers: each holds four database connections, of PostgreSQL's usual 100."""
 
 
 @click.command()

@@ -23,7 +23,7 @@ from granian.log import LogLevels
 from webgame.cli import asgi
 
 CONNECTIONS = 2000
-"""For each worker."""
+"""How many connections each worker holds."""
 STOP_SECONDS = 5
 """How long a stop waits for the requests under way."""
 

@@ -1,20 +1,11 @@
-"""Each game's analysis, and the questions that are answered in this process."""
+"""Each game's analysis, and whether a game has a solver."""
 
-import pickle
-from collections.abc import Callable, Hashable
-from fractions import Fraction
 from importlib import import_module
-from operator import itemgetter
-from threading import Lock
-from typing import Any, Literal, NamedTuple, TypeVar
 
-from cachetools import LRUCache
-
-from webgame.odds.analysis import Analysis, HitPointCosts
+from webgame.odds.analysis import Analysis
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import Solver
 from webgame.odds.tuning import TunableOption
-from webgame.rules import games as games
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.games import GAMES
@@ -23,14 +14,6 @@ from webgame.rules.options import Options
 ANALYSES: dict[str, Analysis] = {
     game.id: import_module(f"webgame.odds.{game.folder}").ANALYSIS for game in GAMES.values()
 }
-
-SOLVER_BYTES = 32 * 2**20
-RESULT_BYTES = 8 * 2**20
-_ENTRY_BYTES = 8192
-"""Charged to each cached entry for its key, and for the objects that hold its data."""
-
-T = TypeVar("T")
-Lane = Literal["play", "lab"]
 
 
 class NoOdds(InputError):
@@ -52,7 +35,7 @@ def winnable(game: Game, options: Options) -> bool:
 
 
 def solver_class(game: Game, options: Options) -> type[Solver]:
-    """Refuses at once, saying why, if these options go without a solver."""
+    """The class of the solver for these options. If they have none, it raises and says why."""
     analysis = analysis_of(game)
     if analysis.solver is None or not analysis.winnable(options):
         raise NoOdds(f"There is no coach for this game of {game.name}.")
@@ -66,89 +49,3 @@ def has_solver(game: Game, options: Options) -> bool:
     except (NoOdds, TooHeavy):
         return False
     return True
-
-
-class Job(NamedTuple):
-    """A call of a pure, importable function."""
-
-    function: Callable[..., Any]
-    arguments: tuple[Hashable, ...]
-    is_solver: bool = False
-    """Callers share one solver. Any other result is cached pickled, and each gets a copy."""
-
-    def pickled_result(self) -> bytes:
-        return pickle.dumps(self.function(*self.arguments))
-
-
-class Solvers:
-    """Cached answers about odds, worked out in the caller's thread, which may take seconds.
-
-    The web process uses the subclass `SolverPool` instead.
-    """
-
-    def __init__(self) -> None:
-        self._cache_lock = Lock()
-        self._solvers: LRUCache[Job, tuple[Any, int]] = LRUCache(SOLVER_BYTES, itemgetter(1))
-        self._results: LRUCache[Job, tuple[Any, int]] = LRUCache(RESULT_BYTES, itemgetter(1))
-
-    def warm_solver(self, game: Game, options: Options) -> Solver | None:
-        """The solver if it is at hand. Never waits, and starts nothing."""
-        kind = ANALYSES[game.id].solver if game.id in ANALYSES else None
-        return self._cached(Job(kind, (options,), is_solver=True)) if kind else None
-
-    def prepare(self, game: Game, options: Options) -> None:
-        """Starts on a solver in the background, where that can be done. Never waits."""
-
-    def solver(self, game: Game, options: Options) -> Solver:
-        """The solver for these options. Raises an `InputError` at once if `has_solver` is false."""
-        solver: Solver = self.warm_solver(game, options) or self._compute(
-            Job(solver_class(game, options), (options,), is_solver=True), "play"
-        )
-        return solver
-
-    def chance(self, game: Game, options: Options) -> Fraction | None:
-        """The chance that best play wins a game as it is dealt, or None with nothing to win.
-
-        Raises `TooHeavy` past the bound.
-        """
-        if not winnable(game, options):
-            return None
-        analysis = analysis_of(game)
-        analysis.check_size(options)
-        return self._result(analysis.chance, (options,), "play")
-
-    def chance_alive(self, game: Game, options: Options, costs: HitPointCosts) -> float | None:
-        """The chance to win and survive the costs, or None in a game that charges none."""
-        solve = analysis_of(game).chance_alive
-        return self._result(solve, (options, costs), "play") if solve else None
-
-    def run(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """The result of a pure, importable function."""
-        return self._result(function, arguments, "lab")
-
-    def close(self) -> None:
-        """Ends any work in the background."""
-
-    def _result(self, function: Callable[..., T], arguments: tuple[Hashable, ...], lane: Lane) -> T:
-        job = Job(function, arguments)
-        result: T = pickle.loads(self._cached(job) or self._compute(job, lane))
-        return result
-
-    def _compute(self, job: Job, lane: Lane) -> Any:
-        return self._keep(job, job.pickled_result())
-
-    def _cached(self, job: Job) -> Any:
-        with self._cache_lock:
-            return (self._solvers if job.is_solver else self._results).get(job, (None,))[0]
-
-    def _keep(self, job: Job, pickled: bytes) -> Any:
-        value = pickle.loads(pickled) if job.is_solver else pickled
-        cache = self._solvers if job.is_solver else self._results
-        if (size := len(pickled) + _ENTRY_BYTES) <= cache.maxsize:
-            with self._cache_lock:
-                cache[job] = value, size
-        return value
-
-
-_in_process = Solvers()
-build_solver, chance = _in_process.solver, _in_process.chance

@@ -14,24 +14,25 @@ from pathlib import Path
 from threading import Lock, Thread
 from typing import Any
 
+from webgame.odds.cache import Job, Lane, SolverCache
 from webgame.odds.errors import Busy
-from webgame.odds.games import Job, Lane, Solvers, has_solver, solver_class
+from webgame.odds.games import has_solver, solver_class
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 
 DEADLINE = 20.0
-"""Seconds for one job: several times what the heaviest that is admitted needs."""
+"""Seconds for one job: several times what the heaviest that is allowed needs."""
 MAX_WAITING: dict[Lane, int] = {"play": 5, "lab": 3}
 """How many callers may wait at once in each lane. Each of them holds a server thread."""
 MAX_PREPARED = 4
-"""Jobs that nobody waits for, such as a crawler's. With those that wait, they bound the queue."""
+"""How many jobs may be queued that nobody waits for, such as a crawler's."""
 
 _BUSY = "The odds are in demand just now. Try again in a few seconds."
 _NO_LEAK_WARNING = "ignore:resource_tracker"
 
 
-class SolverPool(Solvers):
+class SolverPool(SolverCache):
     """Solvers that work in one child process, on players' questions before the lab's (`run`).
 
     Callers who ask the same thing share one job. Every waiting method may raise `Busy`.
@@ -52,7 +53,7 @@ class SolverPool(Solvers):
             self._dispatcher = ThreadPoolExecutor(1, "odds")
             self._executor: Any = None
             self._pipe: Connection | None = None
-            """Carries nothing. Each end becomes readable when the other's process has ended."""
+            """A pipe that carries nothing: each end is readable once the other's process ends."""
             self._pid = os.getpid()
 
     def prepare(self, game: Game, options: Options) -> None:

@@ -62,6 +62,6 @@ def _awaited(start: Record, costs: HitPointCosts) -> Forecast:
 @cached(_known, key=lambda start, costs: (start.text, costs), lock=Lock())
 def _odds(start: Record, costs: HitPointCosts) -> ChallengeOdds:
     game, options = start.game, start.options
-    odds = challenge_odds(game, options, solvers().solver, solvers().chance)
+    odds = challenge_odds(game, options, solvers())
     alive = solvers().chance_alive(game, options, costs) if costs.each else None
     return odds if alive is None else odds.with_costs(alive)
