@@ -1,37 +1,106 @@
-"""A cache bounded in bytes."""
+"""Answers questions about odds, and keeps the solvers and results that were used last."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
+import pickle
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from operator import itemgetter
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from cachetools import LRUCache
+
+from webgame.odds.analysis import HitPointCosts
+from webgame.odds.games import analysis_of, solver_class, winnable
+from webgame.odds.solver import Solver
+from webgame.rules.game import Game
+from webgame.rules.options import Options
+
+SOLVER_BYTES = 32 * 2**20
+RESULT_BYTES = 8 * 2**20
+_ENTRY_BYTES = 8192
+"""The bytes charged to each entry for its key, and for the objects that hold its data."""
 
 T = TypeVar("T")
-
-_OVERHEAD = 8192
-"""Charged to each entry for its key, and for the objects that hold its data."""
+Lane = Literal["play", "lab"]
 
 
-class Cache(Generic[T]):
-    """Drops what was used longest ago. Safe to share between threads."""
+class Job(NamedTuple):
+    """A call of a pure, importable function."""
 
-    def __init__(self, most_bytes: int) -> None:
-        self._room = most_bytes
-        self._entries: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
-        self._lock = Lock()
+    function: Callable[..., Any]
+    arguments: tuple[Hashable, ...]
+    is_solver: bool = False
+    """Whether callers share the result. Any other is cached pickled, and each gets a copy."""
 
-    def get(self, key: Hashable) -> T | None:
-        with self._lock:
-            if (entry := self._entries.get(key)) is None:
-                return None
-            self._entries.move_to_end(key)
-            return entry[0]
+    def pickled_result(self) -> bytes:
+        return pickle.dumps(self.function(*self.arguments))
 
-    def put(self, key: Hashable, value: T, size: int) -> None:
-        with self._lock:
-            if key in self._entries:
-                return
-            self._entries[key] = value, size + _OVERHEAD
-            self._room -= size + _OVERHEAD
-            while self._room < 0:
-                _, (_, freed) = self._entries.popitem(last=False)
-                self._room += freed
+
+class SolverCache:
+    """Cached answers about odds, worked out in the caller's thread, which may take seconds.
+
+    The web process uses the subclass `SolverPool` instead.
+    """
+
+    def __init__(self) -> None:
+        self._cache_lock = Lock()
+        self._solvers: LRUCache[Job, tuple[Any, int]] = LRUCache(SOLVER_BYTES, itemgetter(1))
+        self._results: LRUCache[Job, tuple[Any, int]] = LRUCache(RESULT_BYTES, itemgetter(1))
+
+    def warm_solver(self, game: Game, options: Options) -> Solver | None:
+        """The solver if it is at hand. Never waits, and starts nothing."""
+        kind = analysis_of(game).solver
+        return self._cached(Job(kind, (options,), is_solver=True)) if kind else None
+
+    def prepare(self, game: Game, options: Options) -> None:
+        """Starts on a solver in the background, where that can be done. Never waits."""
+
+    def solver(self, game: Game, options: Options) -> Solver:
+        """The solver for these options. Raises an `InputError` at once if `has_solver` is false."""
+        solver: Solver = self.warm_solver(game, options) or self._compute(
+            Job(solver_class(game, options), (options,), is_solver=True), "play"
+        )
+        return solver
+
+    def chance(self, game: Game, options: Options) -> Fraction | None:
+        """The chance that best play wins a game as it is dealt, or None with nothing to win.
+
+        Raises `TooHeavy` past the bound.
+        """
+        if not winnable(game, options):
+            return None
+        analysis = analysis_of(game)
+        analysis.check_size(options)
+        return self._result(analysis.chance, (options,), "play")
+
+    def chance_alive(self, game: Game, options: Options, costs: HitPointCosts) -> float | None:
+        """The chance to win and survive the costs, or None in a game that charges none."""
+        solve = analysis_of(game).chance_alive
+        return self._result(solve, (options, costs), "play") if solve else None
+
+    def run(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """The result of a pure, importable function."""
+        return self._result(function, arguments, "lab")
+
+    def close(self) -> None:
+        """Ends any work in the background."""
+
+    def _result(self, function: Callable[..., T], arguments: tuple[Hashable, ...], lane: Lane) -> T:
+        job = Job(function, arguments)
+        result: T = pickle.loads(self._cached(job) or self._compute(job, lane))
+        return result
+
+    def _compute(self, job: Job, lane: Lane) -> Any:
+        return self._keep(job, job.pickled_result())
+
+    def _cached(self, job: Job) -> Any:
+        with self._cache_lock:
+            return (self._solvers if job.is_solver else self._results).get(job, (None,))[0]
+
+    def _keep(self, job: Job, pickled: bytes) -> Any:
+        value = pickle.loads(pickled) if job.is_solver else pickled
+        cache = self._solvers if job.is_solver else self._results
+        if (size := len(pickled) + _ENTRY_BYTES) <= cache.maxsize:
+            with self._cache_lock:
+                cache[job] = value, size
+        return value
