@@ -59,7 +59,7 @@ def load_to_view(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
 
 
 def load_to_play(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
-    """Loads the member's own attempt, to move in and then `keep` in the same transaction."""
+    """Loads the member's own attempt, to move in and then `save` in the same transaction."""
     attempt = _find(tx, attempt_id)
     if attempt.member_id != tx.me.id:
         raise Forbidden(_NOT_YOURS)

@@ -22,7 +22,7 @@ def refreshed(progress: Progress, member: Member) -> Progress:
     """Restarts the roller between rolls, if something else has changed the sheet."""
     result, wanted = progress.record.result, options(member)
     if result and progress.record.options.changed(**result.carry) != wanted:
-        return progress.moved_to(Record.begin(_GAME, wanted))
+        return progress.with_new_game(Record.begin(_GAME, wanted))
     return progress
 
 

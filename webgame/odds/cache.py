@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from cachetools import LRUCache
 
 from webgame.odds.analysis import HitPointCosts
-from webgame.odds.games import analysis_of, solver_class, winnable
+from webgame.odds.games import analysis_of, solver_class
 from webgame.odds.solver import Solver
 from webgame.rules.game import Game
 from webgame.rules.options import Options
@@ -67,9 +67,9 @@ class SolverCache:
 
         Raises `TooHeavy` past the bound.
         """
-        if not winnable(game, options):
-            return None
         analysis = analysis_of(game)
+        if not analysis.winnable(options):
+            return None
         analysis.check_size(options)
         return self._result(analysis.chance, (options,), "play")
 
@@ -77,6 +77,12 @@ class SolverCache:
         """The chance to win and survive the costs, or None in a game that charges none."""
         solve = analysis_of(game).chance_alive
         return self._result(solve, (options, costs), "play") if solve else None
+
+    def figures(self, game: Game, options: Options) -> dict[str, Fraction]:
+        """A game's figures by name. Raises `TooHeavy` past the bound."""
+        analysis = analysis_of(game)
+        analysis.check_size(options)
+        return self.run(analysis.figures, options)
 
     def run(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """The result of a pure, importable function."""

@@ -30,10 +30,6 @@ def tunable_of(game: Game) -> TunableOption:
     return tunable
 
 
-def winnable(game: Game, options: Options) -> bool:
-    return analysis_of(game).winnable(options)
-
-
 def solver_class(game: Game, options: Options) -> type[Solver]:
     """The class of the solver for these options. If they have none, it raises and says why."""
     analysis = analysis_of(game)

@@ -120,7 +120,7 @@ def _carry_out(progress: Progress, action: Action, policy: Policy) -> Transition
             return _play_on(progress, action, policy)
         case "new" if policy.switch_to:
             record = Record.begin(progress.record.game, policy.switch_to)
-            return Transition(progress, progress.moved_to(record), switched=True)
+            return Transition(progress, progress.with_new_game(record), switched=True)
     raise IllegalMove(f"There is no move or action {quoted(action.kind)} here.")
 
 
@@ -149,5 +149,5 @@ def _play_on(progress: Progress, action: Action, policy: Policy) -> Transition:
     options = setup.options
     if setup.open_option and (typed := (action.typed or "").strip()):
         options = options.changed(**{setup.open_option: typed})
-    after = progress.moved_to(Record.begin(progress.record.game, options))
+    after = progress.with_new_game(Record.begin(progress.record.game, options))
     return Transition(progress, replace(after, last_game=progress))

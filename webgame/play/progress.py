@@ -45,7 +45,7 @@ class Progress:
 
     record: Record
     seed: str
-    """What picks the dice, together with the policy's key. It tells nothing on its own."""
+    """The seed of the dice, which tells nothing without the policy's key."""
     revision: int = 0
     """A count of changes, undo included, by which a stale form can be told."""
     draft: str = ""
@@ -122,7 +122,7 @@ class Progress:
         same = sorted(record.step) == sorted(rolled.step) if hinted else record.step == rolled.step
         return self if same else self._next(record)
 
-    def moved_to(self, record: Record) -> "Progress":
+    def with_new_game(self, record: Record) -> "Progress":
         """Starts the player on a new game. Its seed is derived, so asking twice deals alike."""
         return Progress(record, sha256(self.seed.encode()).hexdigest()[:16], self.revision + 1)
 
@@ -156,7 +156,7 @@ class Progress:
         if record.result and self.can_roll:
             # With nothing to win, play never ends. A record for each roll keeps records short.
             record = Record.begin(record.game, record.options.changed(**record.result.carry))
-            progress = self.moved_to(record)
+            progress = self.with_new_game(record)
         if policy.own_dice:
             record = record.enter_roll(read_roll(typed))
         else:

@@ -97,4 +97,4 @@ class Solo:
 
     def switched_to(self, options: Options) -> Self:
         record = Record.begin(self.progress.record.game, options)
-        return replace(self, progress=self.progress.moved_to(record), origin=options)
+        return replace(self, progress=self.progress.with_new_game(record), origin=options)

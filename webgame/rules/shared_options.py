@@ -39,8 +39,13 @@ def usual_ammo(weapons: Iterable[Weapon]) -> tuple[str, ...]:
     return tuple(weapon.ammo for weapon in weapons if weapon.ammo)
 
 
+TOLERANCE_PER_SKILL = 10
 SKILL = Number(
-    label="Lock skill", help="Each level adds 10 to the tolerance.", default=0, low=0, high=10
+    label="Lock skill",
+    help=f"Each level adds {TOLERANCE_PER_SKILL} to the tolerance.",
+    default=0,
+    low=0,
+    high=10,
 )
 
 

@@ -21,7 +21,7 @@ from webgame.web.middleware import (
 )
 from webgame.web.middleware.sessions import SignedSessions
 from webgame.web.query import ForgivingRequest
-from webgame.web.views import fields, home, meter, play, replay
+from webgame.web.views import home, meter, play, replay, validation
 from webgame.web.views.adventures import routes as adventures
 from webgame.web.views.daily import routes as daily
 from webgame.web.views.embedding import routes as embedding
@@ -49,7 +49,7 @@ def build_app(settings: Settings) -> Flask:
     templating.install(app)
     for middleware in (compression, errors, guards, rate_limits, cookie_check, own_dice, proxy):
         middleware.install(app)
-    for area in (home, fields, play, meter, replay, embedding, lab, adventures, daily, groups):
+    for area in (home, validation, play, meter, replay, embedding, lab, adventures, daily, groups):
         app.register_blueprint(area.blueprint)
     return app
 

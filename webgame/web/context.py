@@ -1,4 +1,4 @@
-"""What views ask of the running app and of the present request."""
+"""Accessors for the app's settings and solvers, and for the kind of request."""
 
 from flask import current_app, request
 

@@ -46,7 +46,7 @@ def first_seed() -> str:
 
 @dataclass(frozen=True)
 class Panel:
-    """All that the panel's templates show."""
+    """A game as its templates see it, which can render itself as a reply."""
 
     transition: Transition
     policy: Policy
@@ -59,7 +59,7 @@ class Panel:
     title: str = ""
     shows_meter: bool = False
     watching: bool = False
-    """Whether the game is shown with no way to move."""
+    """Whether its moves are disabled: it is another's game, a replay, or blocked for now."""
     reports_result: bool = False
     """Whether an embedding page is told when the game ends."""
     warnings: Collection[str] = ()
@@ -107,7 +107,7 @@ class Panel:
 
     @cached_property
     def session_token(self) -> str:
-        """What an embed's forms carry. So a panel is rendered only after the session is saved."""
+        """The signed session for an embed's forms. So render a panel only after saving that."""
         return carried_session()
 
     def render(self) -> Markup:

@@ -61,7 +61,7 @@ def _by_skill(options: LockOptions, inputs: Options) -> Chart:
             f"At a tolerance of {options.tolerance}, skill takes best play from "
             f"{percent(rows[0].values[0])} to {percent(rows[-1].values[0])}."
         ),
-        method="Each level adds 10 to the tolerance.",
+        method=SKILL.help,
     )
 
 

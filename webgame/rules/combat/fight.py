@@ -10,14 +10,7 @@ from webgame.rules.combat.strikes import Strike, legal_strikes, toggled
 from webgame.rules.dice import Roll
 from webgame.rules.game import Result, State
 from webgame.rules.gear.ammo import ammo_warnings
-from webgame.rules.gear.notation import (
-    COLOURS,
-    Opponent,
-    Target,
-    Weapon,
-    damage_of,
-    pool_words,
-)
+from webgame.rules.gear.notation import COLOURS, Opponent, Target, Weapon, damage_of, pool_words
 from webgame.rules.options import Number, OneOf, Options, Plain, declare
 from webgame.rules.shared_options import AMMO, OPPONENT, WEAPONS, usual_ammo
 from webgame.rules.words import listed

@@ -8,7 +8,7 @@ from webgame.rules.dice import FACES, Roll
 from webgame.rules.errors import BadOption
 from webgame.rules.game import Result, State
 from webgame.rules.options import Number, OneOf, Options, declare
-from webgame.rules.shared_options import SKILL
+from webgame.rules.shared_options import SKILL, TOLERANCE_PER_SKILL
 from webgame.rules.words import signed
 
 CELLS = "abcdefgh"
@@ -63,7 +63,7 @@ class LockOptions(Options):
 
     @property
     def margin(self) -> int:
-        return self.tolerance + 10 * self.skill
+        return self.tolerance + TOLERANCE_PER_SKILL * self.skill
 
     @property
     def window(self) -> tuple[int, int]:

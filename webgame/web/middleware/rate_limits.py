@@ -28,7 +28,7 @@ class Limit(NamedTuple):
 REQUESTS = Limit(2000, 20, "requests")
 ODDS = Limit(600, 120, "questions about odds")
 NEW_GROUPS = Limit(30, 3600, "tries at creating a group")
-"""Tries at creating a group, right or wrong, so that it also limits guesses at the passphrase."""
+"""The limit on creating groups. Failed tries count, which limits guesses at the passphrase."""
 
 
 class TokenBuckets:

@@ -27,6 +27,10 @@ blueprint = Blueprint("play", __name__)
 @blueprint.route("/play/<game_id>", methods=["GET", "POST"])
 @blueprint.route("/embed/<game_id>", methods=["GET", "POST"], endpoint="embed")
 def game(game_id: str) -> BaseResponse:
+    """Shows or plays the session's game.
+
+    An address with other options starts a new game. While one is in progress, it only offers to.
+    """
     game, posted, endpoint = find_game(game_id), request.method == "POST", str(request.endpoint)
     try:
         asked, page = read_query(game, request.query_string)

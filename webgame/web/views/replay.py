@@ -37,7 +37,7 @@ class ReviewView:
     @property
     def luck(self) -> float:
         """The luck, as what the rounded figures leave, so that those on the page add up."""
-        first, *_, last = (self.points(point.reading) for point in self.review.points * 2)
+        first, last = (self.points(self.review.points[end].reading) for end in (0, -1))
         return round(last - first - self.choices, 1)
 
     @property

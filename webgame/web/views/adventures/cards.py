@@ -1,4 +1,4 @@
-"""A choice, with all that the player needs to weigh it."""
+"""Builds the button for each of a scene's choices, with its odds and its stakes."""
 
 from typing import NamedTuple
 

@@ -13,8 +13,8 @@ from webgame.web.middleware.own_dice import with_remembered_roller
 from webgame.web.middleware.sessions import current_session
 from webgame.web.panel import first_seed
 from webgame.web.query import PageOptions
+from webgame.web.views.adventures.actions import after_form
 from webgame.web.views.adventures.forecasts import forecast_asked
-from webgame.web.views.adventures.forms import after_form
 from webgame.web.views.adventures.markdown import markdown
 from webgame.web.views.adventures.storage import library, load_run, save_run, uploaded_save
 from webgame.web.views.adventures.view import AdventureView

@@ -41,9 +41,7 @@ def builder() -> Response:
 def _odds(game: Game, options: Options) -> list[tuple[Measure, Fraction]] | str:
     """The figures, or why there are none."""
     try:
-        analysis = analysis_of(game)
-        analysis.check_size(options)
-        figures = solvers().run(analysis.figures, options)
+        figures = solvers().figures(game, options)
     except (InputError, Busy) as error:
         return str(error)
-    return [(analysis.measures[name], figure) for name, figure in figures.items()]
+    return [(analysis_of(game).measures[name], figure) for name, figure in figures.items()]

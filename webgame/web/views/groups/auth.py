@@ -13,12 +13,7 @@ from webgame.groups.time_zones import zones_by_region
 from webgame.web.context import settings
 from webgame.web.middleware.cookie_check import see_other
 from webgame.web.views.groups import bookmarks
-from webgame.web.views.groups.context import (
-    all_groups,
-    back_to,
-    reading,
-    sign_in,
-)
+from webgame.web.views.groups.context import all_groups, back_to, read_transaction, sign_in
 from webgame.web.views.groups.page import PostedForm, respond
 
 
@@ -67,7 +62,7 @@ def _sign_in_and_enter(member: Member) -> BaseResponse:
 
 
 def _signed_in() -> Member | None:
-    with suppress(Outsider), reading() as tx:
+    with suppress(Outsider), read_transaction() as tx:
         return tx.me
     return None
 

@@ -19,8 +19,8 @@ from webgame.rules.options import Options, Plain
 from webgame.web.context import is_htmx, solvers
 from webgame.web.forms import fields_as_typed, fields_of
 from webgame.web.query import given_options, query_of
-from webgame.web.views.groups.context import POLL, back_to, reading, writing
-from webgame.web.views.groups.dashboard import before
+from webgame.web.views.groups.context import POLL, back_to, read_transaction, write_transaction
+from webgame.web.views.groups.dashboard import page_cursor
 from webgame.web.views.groups.page import GroupPage, PostedForm
 
 A_PAGE = 20
@@ -44,11 +44,11 @@ def send(game_id: str) -> BaseResponse:
     given = given_options(typed, besides=_OURS)
     with PostedForm() as form:
         if form.posted:
-            with writing() as tx:
+            with write_transaction() as tx:
                 title, to, ticket = (typed.get(n, "") for n in ("title", "send.to", "send.ticket"))
                 challenges.send(tx, title, game_id, given, to, "send.same" in typed, ticket)
             return back_to(".home")
-    with reading() as tx:
+    with read_transaction() as tx:
         tx.require_master()
         page, members = GroupPage(tx), tx.store.members(tx.group.id)
     if page.polled:
@@ -83,8 +83,8 @@ def send(game_id: str) -> BaseResponse:
 
 
 def all_challenges() -> Response:
-    with reading() as tx:
-        page, sent = GroupPage(tx), tx.store.latest(Challenge, tx.group.id, A_PAGE, before())
+    with read_transaction() as tx:
+        page, sent = GroupPage(tx), tx.store.latest(Challenge, tx.group.id, A_PAGE, page_cursor())
         challenge_results = dashboard.challenge_results(
             tx, tx.store.members(tx.group.id), hide_spoilers(tx), sent
         )
@@ -93,7 +93,7 @@ def all_challenges() -> Response:
 
 
 def challenge(challenge_id: str) -> Response:
-    with reading() as tx:
+    with read_transaction() as tx:
         page, challenge = GroupPage(tx), tx.find(Challenge, challenge_id)
         (results,) = dashboard.challenge_results(
             tx, tx.store.members(tx.group.id), hide_spoilers(tx), [challenge]
@@ -102,19 +102,19 @@ def challenge(challenge_id: str) -> Response:
 
 
 def retry(challenge_id: str) -> BaseResponse:
-    with writing() as tx:
+    with write_transaction() as tx:
         challenges.grant_retry(tx, challenge_id, request.form.get("member", ""))
     return back_to(".home", done="retry")
 
 
 def withdraw(challenge_id: str) -> BaseResponse:
-    with writing() as tx:
+    with write_transaction() as tx:
         challenges.withdraw(tx, challenge_id)
     return back_to(".home")
 
 
 def delete_challenge(challenge_id: str) -> BaseResponse:
-    with writing() as tx:
+    with write_transaction() as tx:
         challenges.delete(tx, challenge_id)
     return back_to(".all_challenges")
 

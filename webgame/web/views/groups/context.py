@@ -1,4 +1,4 @@
-"""Who is asking: the group's session, and a transaction as that member."""
+"""Accessors for the signed-in member's session, and for transactions as that member."""
 
 from contextlib import AbstractContextManager
 from typing import Any
@@ -36,13 +36,13 @@ def catch_up_reviews() -> None:
     reviews.review_ended(all_groups(), credentials(), solvers())
 
 
-def reading() -> AbstractContextManager[MemberTransaction]:
+def read_transaction() -> AbstractContextManager[MemberTransaction]:
     if request.args.get(POLL, "").endswith(UNREVIEWED):
         catch_up_reviews()
     return all_groups().reading(credentials())
 
 
-def writing() -> AbstractContextManager[MemberTransaction]:
+def write_transaction() -> AbstractContextManager[MemberTransaction]:
     return all_groups().writing(credentials())
 
 

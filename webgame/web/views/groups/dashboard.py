@@ -12,19 +12,15 @@ from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import Unreadable, quoted
 from webgame.web.views.groups import bookmarks, sharing
-from webgame.web.views.groups.context import (
-    catch_up_reviews,
-    keep_signed_in,
-    reading,
-)
+from webgame.web.views.groups.context import catch_up_reviews, keep_signed_in, read_transaction
 from webgame.web.views.groups.page import GroupPage, is_poll
 
 LINES_A_PAGE = 100
 
 
 def home() -> BaseResponse:
-    _settle()
-    with reading() as tx:
+    _catch_up_unless_polled()
+    with read_transaction() as tx:
         page, view = GroupPage(tx), dashboard.read_dashboard(tx)
     response = page.render(
         "dashboard",
@@ -38,8 +34,8 @@ def home() -> BaseResponse:
 
 
 def standings() -> Response:
-    _settle()
-    with reading() as tx:
+    _catch_up_unless_polled()
+    with read_transaction() as tx:
         page, members = GroupPage(tx), tx.store.members(tx.group.id)
         day = dashboard.day(tx, members, hide_spoilers(tx), _asked_day(tx))
         week = ranking.of_week(tx, members, day.date)
@@ -56,8 +52,11 @@ def standings() -> Response:
 
 
 def log() -> Response:
-    with reading() as tx:
-        page, lines = GroupPage(tx), tx.store.latest(LogLine, tx.group.id, LINES_A_PAGE, before())
+    with read_transaction() as tx:
+        page, lines = (
+            GroupPage(tx),
+            tx.store.latest(LogLine, tx.group.id, LINES_A_PAGE, page_cursor()),
+        )
         entries = dashboard.log(tx.store.members(tx.group.id), lines)
     older = lines[-1].number if len(lines) == LINES_A_PAGE else None
     return page.render("log", entries=entries, older=older)
@@ -65,12 +64,12 @@ def log() -> Response:
 
 def poll() -> Response:
     """Answers the polls of a page that has no address of its own to ask."""
-    with reading() as tx:
+    with read_transaction() as tx:
         page = GroupPage(tx)
     return page.render("page")
 
 
-def before() -> int:
+def page_cursor() -> int:
     """The number that a page of a long list starts below."""
     text = request.args.get("before", "")
     if text and not (text.isascii() and text.isdecimal() and len(text) < 16):
@@ -78,7 +77,7 @@ def before() -> int:
     return int(text or 10**16)
 
 
-def _settle() -> None:
+def _catch_up_unless_polled() -> None:
     """Catches up with the reviews, which with scripts off no poll would do."""
     if not is_poll():
         catch_up_reviews()

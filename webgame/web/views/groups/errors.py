@@ -13,7 +13,7 @@ from webgame.storage.errors import Unavailable
 from webgame.web.context import is_htmx
 from webgame.web.middleware.errors import refusal
 from webgame.web.views.groups import bookmarks
-from webgame.web.views.groups.context import reading
+from webgame.web.views.groups.context import read_transaction
 from webgame.web.views.groups.page import GroupPage, Unchanged, is_poll, status_of
 
 DATABASE_DOWN = (
@@ -43,7 +43,7 @@ def refused(error: InputError) -> Response:
 
 def _tell_member(error: InputError) -> Response:
     """Shows the error on a page of the group, so that the next challenge still reaches them."""
-    with reading() as tx:
+    with read_transaction() as tx:
         page = GroupPage(tx, url_for(".poll"))
     return page.render("refused", error, missing=isinstance(error, Missing))
 

@@ -12,21 +12,13 @@ from webgame.groups.transactions import MemberTransaction
 from webgame.play.actions import Notice, Transition
 from webgame.web.context import solvers
 from webgame.web.panel import Panel, apply_form
-from webgame.web.views.groups.context import (
-    catch_up_reviews,
-    reading,
-    writing,
-)
+from webgame.web.views.groups.context import catch_up_reviews, read_transaction, write_transaction
 from webgame.web.views.groups.page import GroupPage
-
-
-def game(attempt_id: str) -> str:
-    return _page(attempt_id)
 
 
 def move(attempt_id: str) -> BaseResponse:
     """Makes a move. The reply follows the commit, so a move that was shown is never lost."""
-    with writing() as tx:
+    with write_transaction() as tx:
         loaded = attempts.load_to_play(tx, attempt_id)
         attempt, transition = loaded.attempt, apply_form(loaded.progress, loaded.policy)
         if transition.changed:
@@ -39,19 +31,19 @@ def move(attempt_id: str) -> BaseResponse:
         catch_up_reviews()
     elif attempt.day and not attempt.record:
         solvers().prepare(panel.record.game, panel.record.options)  # For the review, in good time.
-    return panel.reply(lambda: _page(attempt_id, panel))
+    return panel.reply(lambda: game(attempt_id, panel))
 
 
-def _page(attempt_id: str, panel: Panel | None = None) -> str:
-    with reading() as tx:
+def game(attempt_id: str, panel: Panel | None = None) -> str:
+    """The whole page. After a move it is given the panel that the move led to."""
+    with read_transaction() as tx:
         page = GroupPage(tx, position=_position(tx, attempt_id))
         loaded: LoadedAttempt | UnplayableChallenge
         try:
             loaded = attempts.load_to_view(tx, attempt_id)
             panel = panel or _panel(tx, loaded, Transition.unchanged(loaded.progress))
-        except (
-            UnplayableChallenge
-        ) as unplayable:  # The page stays, to show the game once the sheet allows it.
+        except UnplayableChallenge as unplayable:
+            # The page stays, to show the game once the sheet allows it.
             loaded, panel = unplayable, None
         attempt, rivals = loaded.attempt, dashboard.rivals(tx, loaded.attempt)
         lines = tx.store.latest(LogLine, tx.group.id, dashboard.RECENT_LINES)

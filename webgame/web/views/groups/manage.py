@@ -19,7 +19,7 @@ from webgame.rules.words import in_ascii
 from webgame.storage.errors import Unavailable
 from webgame.web.views.groups import sharing
 from webgame.web.views.groups.auth import sign_out
-from webgame.web.views.groups.context import back_to, reading, writing
+from webgame.web.views.groups.context import back_to, read_transaction, write_transaction
 from webgame.web.views.groups.page import GroupPage, PostedForm
 
 _IN_MEMORY = 2**20
@@ -28,7 +28,7 @@ _IN_MEMORY = 2**20
 def manage() -> BaseResponse:
     with PostedForm() as form:
         if form.posted:
-            with writing() as tx:
+            with write_transaction() as tx:
                 typed = (request.form.get(name, "") for name in ("name", "zone"))
                 membership.change_group(tx, *typed)
             return back_to(".manage")
@@ -38,7 +38,7 @@ def manage() -> BaseResponse:
 def _manage_page(
     problem: InputError | None, typed: Mapping[str, str] = {}, confirmation: str = ""
 ) -> Response:
-    with reading() as tx:
+    with read_transaction() as tx:
         tx.require_master()
         page = GroupPage(tx, url_for(".manage"))
     return page.render(
@@ -53,7 +53,7 @@ def _manage_page(
 
 
 def replace_invitation() -> BaseResponse:
-    with writing() as tx:
+    with write_transaction() as tx:
         membership.replace_invitation(tx)
     return back_to(".manage")
 
@@ -61,7 +61,7 @@ def replace_invitation() -> BaseResponse:
 def delete_group() -> BaseResponse:
     name = request.form.get("name", "")
     with PostedForm() as form:
-        with writing() as tx:
+        with write_transaction() as tx:
             membership.delete_group(tx, name)
         return sign_out(done="deleted")
     return _manage_page(form.problem, confirmation=name)
@@ -83,7 +83,7 @@ def _download(
         file = unless_sent.enter_context(SpooledTemporaryFile(_IN_MEMORY))
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
         try:
-            with reading() as tx:
+            with read_transaction() as tx:
                 write(tx, text)
             text.detach()
         except OSError as error:

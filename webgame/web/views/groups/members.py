@@ -10,12 +10,12 @@ from webgame.web.forms import fields_as_typed
 from webgame.web.query import given_options
 from webgame.web.views.groups import sharing
 from webgame.web.views.groups.auth import sign_out
-from webgame.web.views.groups.context import back_to, reading, sign_in, writing
+from webgame.web.views.groups.context import back_to, read_transaction, sign_in, write_transaction
 from webgame.web.views.groups.page import GroupPage, PostedForm
 
 
 def all_members() -> Response:
-    with reading() as tx:
+    with read_transaction() as tx:
         page, members = GroupPage(tx), tx.store.members(tx.group.id)
     saved = next((member for member in members if member.id == request.args.get("member")), None)
     return page.render("members", members=members, saved=saved)
@@ -24,10 +24,10 @@ def all_members() -> Response:
 def me() -> BaseResponse:
     with PostedForm() as form:
         if form.posted:
-            with writing() as tx:
+            with write_transaction() as tx:
                 membership.rename(tx, request.form.get("nickname", ""))
             return back_to(".me")
-    with reading() as tx:
+    with read_transaction() as tx:
         page = GroupPage(tx)
     return page.render("me", form.problem, link=sharing.private_link(page.me))
 
@@ -36,10 +36,10 @@ def sheet(member_id: str) -> BaseResponse:
     typed = given_options(request.form, besides=("shown",))
     with PostedForm() as form:
         if form.posted:
-            with writing() as tx:
+            with write_transaction() as tx:
                 sheets.edit(tx, member_id, request.form.get("shown", ""), typed)
             return back_to(".all_members", done="saved", member=member_id)
-    with reading() as tx:
+    with read_transaction() as tx:
         tx.require_master()
         page, member = GroupPage(tx), tx.find(Member, member_id)
     return page.render(
@@ -54,17 +54,17 @@ def sheet(member_id: str) -> BaseResponse:
 
 
 def renew_link(member_id: str) -> BaseResponse:
-    with writing() as tx:
+    with write_transaction() as tx:
         member = membership.renew_link(tx, member_id)
     if member.id == tx.me.id:
         return sign_in(back_to(".me"), member)
-    with reading() as tx:
+    with read_transaction() as tx:
         page = GroupPage(tx, url_for(".sheet", member_id=member.id))
     return page.render("renewed", member=member, link=sharing.private_link(member))
 
 
 def remove(member_id: str) -> BaseResponse:
-    with writing() as tx:
+    with write_transaction() as tx:
         membership.remove(tx, member_id)
     return sign_out() if member_id == tx.me.id else back_to(".all_members", done="removed")
 

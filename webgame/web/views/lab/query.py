@@ -1,4 +1,4 @@
-"""What one address asks of the lab. Each part is answered, or refused, on its own."""
+"""Reads a lab page's query string, and answers or refuses each part on its own."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -68,11 +68,7 @@ class LabQuery:
 
     @cached_property
     def figures(self) -> Answer[dict[str, Fraction]]:
-        def ask() -> dict[str, Fraction]:
-            self.analysis.check_size(self.options.required())
-            return solvers().run(self.analysis.figures, self.options.required())
-
-        return answered(ask)
+        return answered(lambda: solvers().figures(self.game, self.options.required()))
 
     @cached_property
     def unplayable(self) -> InputError | None:

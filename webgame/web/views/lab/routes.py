@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.odds.games import ANALYSES, analysis_of
+from webgame.odds.games import ANALYSES
 from webgame.odds.report import chart_csv, figures_json
 from webgame.odds.study import Chart
 from webgame.rules.games import find_game
@@ -58,6 +58,5 @@ def csv(game_id: str, study_id: str) -> Response:
 @blueprint.get("/api/odds/<game_id>")
 def api(game_id: str) -> Response:
     game = find_game(game_id)
-    analysis, options = analysis_of(game), game.options.read(given_options(request.args))
-    analysis.check_size(options)
-    return jsonify(figures_json(game, options, solvers().run(analysis.figures, options)))
+    options = game.options.read(given_options(request.args))
+    return jsonify(figures_json(game, options, solvers().figures(game, options)))

@@ -8,7 +8,7 @@ from webgame.rules.games import GAMES, find_game
 from webgame.web.forms import fields_as_typed, reading_of
 from webgame.web.query import given_options
 
-blueprint = Blueprint("fields", __name__)
+blueprint = Blueprint("validation", __name__)
 
 
 @blueprint.get("/reading/<name>")
