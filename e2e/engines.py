@@ -91,6 +91,8 @@ def webkit(folder):
     (folder / "gtk-3.0/gtk.css").write_text("* { min-width: 0; padding: 0; margin: 0 }")
     with _virtual_screen() as display:
         environment = _environment(folder, DISPLAY=display, GDK_BACKEND="x11", NO_AT_BRIDGE="1")
+        # Painting through an emulated GPU takes several times as long.
+        environment["WEBKIT_SKIA_ENABLE_CPU_RENDERING"] = "1"
         service = webdriver.WebKitGTKService(path, log_output=str(folder / "log"), env=environment)
         with webdriver.WebKitGTK(options, service) as driver:
             yield WebKitTab(driver)
