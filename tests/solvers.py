@@ -2,5 +2,5 @@
 
 from webgame.odds.cache import SolverCache
 
-_shared = SolverCache()
-build_solver, chance = _shared.solver, _shared.chance
+SOLVERS = SolverCache()
+build_solver, chance = SOLVERS.solver, SOLVERS.chance

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.adventures.stories import FINAL_NOTICE, MILL, choose, edited, narrator_of
-from tests.solvers import build_solver, chance
+from tests.solvers import SOLVERS, build_solver
 from webgame.adventures.balance import play_run
 from webgame.adventures.bots import RandomPlayer
 from webgame.adventures.challenge_odds import challenge_odds, reviewed
@@ -157,7 +157,7 @@ def test_a_deck_deals_different_scenes_avoiding_the_game_just_played_and_then_le
 def test_luck_and_choices_add_up_to_the_result_less_the_odds_shown():
     run = lock(ZOE, "666", "111")
     record = run.progress.record
-    odds = challenge_odds(record.game, record.options, build_solver, chance)
+    odds = challenge_odds(record.game, record.options, SOLVERS)
     total = mill.leave_challenge(
         run, reviewed(build_solver(record.game, record.options), record)
     ).total

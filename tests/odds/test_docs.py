@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from tests.odds.playing import setup
 from webgame import odds
 from webgame.cli import main
-from webgame.odds import pool
+from webgame.odds import cache, pool
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.combat.studies import MAX_CHART_WORK
 from webgame.odds.games import ANALYSES
@@ -68,7 +68,7 @@ def test_a_fights_work_follows_the_stated_formula():
         ("wait", [pool.MAX_WAITING["play"], pool.MAX_WAITING["lab"]]),
         ("meter", [pool.MAX_PREPARED]),
         ("job", [f"{pool.DEADLINE:.0f} s"]),
-        ("solvers", [f"{pool.SOLVER_BYTES >> 20} MB", f"{pool.RESULT_BYTES >> 20} MB"]),
+        ("solvers", [f"{cache.SOLVER_BYTES >> 20} MB", f"{cache.RESULT_BYTES >> 20} MB"]),
     ],
 )
 def test_the_stated_limits_are_the_real_ones(subject, limits):

@@ -13,6 +13,7 @@ import pytest
 
 from tests.odds.naive import values_of
 from tests.odds.playing import setup
+from tests.solvers import SOLVERS
 from webgame import odds
 from webgame.odds import games
 from webgame.odds.combat.battle import check_size
@@ -150,7 +151,7 @@ def test_23_and_the_free_roller_have_no_solver():
     ],
 )
 def test_the_chance_is_of_winning_the_game_as_it_is_dealt(game, given, chance):
-    assert games.chance(*setup(game, **given)) == chance
+    assert SOLVERS.chance(*setup(game, **given)) == chance
 
 
 def test_importing_the_odds_does_not_import_flask():

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.games import played
+from tests.solvers import build_solver
 from webgame.odds.errors import Busy
-from webgame.odds.games import build_solver
 from webgame.play.actions import Action, Transition, apply, next_games
 from webgame.play.progress import Policy, Progress
 
