@@ -63,10 +63,10 @@ def test_a_fights_work_follows_the_stated_formula():
 @pytest.mark.parametrize(
     ("subject", "limits"),
     [
-        ("fight|work", [MAX_WORK]),
+        (r"\bwork\b", [MAX_WORK]),
         ("chart", [MAX_CHART_WORK]),
         ("wait", [pool.MAX_WAITING["play"], pool.MAX_WAITING["lab"]]),
-        ("meter", [pool.MAX_PREPARED]),
+        ("queue.*meter|meter.*queue", [pool.MAX_PREPARED]),
         ("job", [f"{pool.DEADLINE:.0f} s"]),
         ("solvers", [f"{cache.SOLVER_BYTES >> 20} MB", f"{cache.RESULT_BYTES >> 20} MB"]),
     ],
