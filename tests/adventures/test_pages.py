@@ -354,7 +354,7 @@ def test_a_horror_that_would_kill_is_shown_before_and_after_the_trial(client, mi
     monkeypatch.setattr("webgame.rules.mutantor.trial.Trial.deal", lambda *_: (1, 1, 5))
     won = choose(view, "Pick").press("roll")
     assert (won.outcome, won.words(".life b")) == ("won", "0 / 6 hit points")
-    assert won.soup.select("[data-game] .notice:not([data-notice])")
+    assert "has killed you" in won.words("[data-game] .notice")
 
 
 def test_a_challenge_takes_physical_dice_and_can_go_without_its_meter(client, mill):
