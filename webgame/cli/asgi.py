@@ -17,6 +17,8 @@ from werkzeug.test import run_wsgi_app
 
 THREADS = 16
 """A worker's threads. Those waiting for the solver (8) or database (4) leave some for moves."""
+HEAD_START = 0.01
+"""Seconds that a request runs alone. Threads that compute at once only slow each other down."""
 MAX_BODY = 2**20
 """The largest body that is read. The app's own, smaller limit has the friendlier message."""
 MAX_HEADERS = 2**16
@@ -35,6 +37,7 @@ class BufferedWSGI:
     def __init__(self, app: WSGIApplication, on_stop: Callable[[], None]) -> None:
         self._app, self._on_stop = app, on_stop
         self._threads = ThreadPoolExecutor(THREADS, "request")
+        self._turn = asyncio.Lock()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -50,10 +53,17 @@ class BufferedWSGI:
                 plain = [(b"content-type", b"text/plain"), (b"connection", b"close")]
                 reply = refusal.value, plain, refusal.phrase.encode()
             else:
-                loop = asyncio.get_running_loop()
-                reply = await loop.run_in_executor(self._threads, self._run, scope, body)
+                reply = await self._run_in_turn(scope, body)
         await send({"type": "http.response.start", "status": reply[0], "headers": reply[1]})
         await send({"type": "http.response.body", "body": reply[2]})
+
+    async def _run_in_turn(self, scope: Message, body: IO[bytes]) -> _Reply:
+        """Starts a request once the one before has finished or had its head start."""
+        loop = asyncio.get_running_loop()
+        async with self._turn:
+            running = loop.run_in_executor(self._threads, self._run, scope, body)
+            await asyncio.wait([running], timeout=HEAD_START)
+        return await running
 
     def _run(self, scope: Message, body: IO[bytes]) -> _Reply:
         parts, status, headers = run_wsgi_app(self._app, _environ(scope, body), buffered=True)
