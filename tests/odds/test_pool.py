@@ -148,7 +148,7 @@ def test_a_worker_that_dies_between_jobs_is_replaced_unnoticed(solvers):
 
 @on_linux
 def test_the_worker_yields_to_moves_and_uses_one_core(solvers):
-    assert solvers.run(os.nice, 0) == min(os.nice(0) + 5, 19)
+    assert solvers.run(os.nice, 0) == min(os.nice(0) + 10, 19)
     assert solvers.run(os.getenv, "OPENBLAS_NUM_THREADS") == "1"
 
 

@@ -72,6 +72,7 @@ def _start_worker(build: Callable[[], Flask], report: Connection) -> asgi.Buffer
     _set_up_logging()
     app = build()
     gc.freeze()  # Nothing made so far will be garbage, so collections need not walk it.
+    gc.set_threshold(10_000)  # A full collection walks every cache, while all players wait.
     # Exit as a forked worker does: Granian's threads can abort while Python shuts down.
     atexit.register(os._exit, 0)
     report.send_bytes(b"built")

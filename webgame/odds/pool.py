@@ -152,7 +152,7 @@ def _set_up_child(parent: Connection) -> None:
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     else:
-        os.nice(5)  # Players' moves come first.
+        os.nice(10)  # Players' moves come first.
 
 
 def _run(job: Job, deadline: float) -> bytes:
