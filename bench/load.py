@@ -1,6 +1,7 @@
 """1,000 players at once, with and without heavy odds, and then a soak: `python -m bench.load`."""
 
 import asyncio
+import os
 import re
 import resource
 import sys
@@ -20,7 +21,7 @@ from webgame.rules.games import GAMES
 WORKERS = 2
 SOLO, GROUPS, MEMBERS = 950, 5, 10
 PAUSE, POLL_PAUSE, WARM_UP, SECONDS = 2.0, 1.5, 20, 40
-TARGET_MS, TARGET_MB = 150, 200
+TARGET_MB = 200
 SOAK_MOVES, SOAK_PARTS = 60_000, 4
 
 
@@ -108,6 +109,11 @@ def megabytes(pid, field):
     return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
+def cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def web_processes(pid):
     """The server's workers: those of its children that run threads, unlike a resource tracker."""
     found = [child for child in children(pid) if len([*Path(f"/proc/{child}/task").iterdir()]) > 1]
@@ -119,23 +125,28 @@ async def run(port, pid):
     solo, grouped, numbers = await soloists(port, SOLO), await members(port), count()
     everyone, workers = solo + grouped, web_processes(pid)
 
-    async def load(seconds, askers=0):
-        """The 95th percentile of a move in ms, the number of moves, and of heavy queries."""
+    async def load(name, players, seconds, target_ms=0, askers=0):
+        """Prints the 95th percentile of a move, and how many cores the workers kept busy."""
         deadline, times, answered = perf_counter() + seconds, [], []
+        used = sum(map(cpu_seconds, workers))
         await asyncio.gather(
-            *(play(player, deadline, PAUSE, times) for player in everyone),
+            *(play(player, deadline, PAUSE, times) for player in everyone[-players:]),
             *(member.poll(deadline) for member in grouped),
             *(ask_heavy_odds(port, deadline, numbers, answered) for _ in range(askers)),
         )
-        return quantiles(times, n=20)[-1], len(times), len(answered)
+        slow, cores = quantiles(times, n=20)[-1], (sum(map(cpu_seconds, workers)) - used) / seconds
+        name = f"{players:,} players, {name}" + (f" ({len(answered)} answered)" if askers else "")
+        target = f"{target_ms} ms" if target_ms else ""
+        return line(name, f"{slow:.0f} ms, {cores:.2f} cores", target, not 0 < target_ms <= slow)
 
-    print(f"{len(everyone):,} players on {WORKERS} workers, a move every {PAUSE:g} s, no error")
-    slow, moves, _ = await load(WARM_UP)
-    met = [line(f"95th percentile, {WARM_UP} s of warm-up", f"{slow:.1f} ms of {moves}")]
-    for askers in (0, 3):
-        slow, moves, heavy = await load(SECONDS, askers)
-        name = f"95th percentile, {SECONDS} s, {heavy} heavy queries"
-        met.append(line(name, f"{slow:.1f} ms of {moves}", f"{TARGET_MS} ms", slow < TARGET_MS))
+    print(f"95th percentile of a move every {PAUSE:g} s, on {WORKERS} workers, with no error")
+    met = [
+        await load("warming up", 1000, WARM_UP),
+        await load("warm", 1000, SECONDS, target_ms=150),
+        await load("heavy odds", 1000, SECONDS, askers=3),
+        await load("warm", 500, SECONDS),
+        await load("heavy odds", 200, SECONDS, target_ms=100, askers=3),
+    ]
 
     print(f"A soak of {SOAK_MOVES:,} more moves, with no pauses")
     sizes, turns = [], cycle(everyone)

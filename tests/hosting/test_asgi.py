@@ -1,0 +1,59 @@
+"""How the adapter shares a worker's threads between requests."""
+
+import asyncio
+import time
+from threading import Barrier
+
+from webgame.cli import asgi
+
+SCOPE = {
+    "type": "http",
+    "method": "GET",
+    "http_version": "1.1",
+    "raw_path": b"/",
+    "query_string": b"",
+    "headers": [],
+    "client": ("127.0.0.1", 1),
+    "server": ("127.0.0.1", 2),
+}
+
+
+def ask_at_once(view, times):
+    """Sends requests together to an app that calls `view`, and returns their statuses."""
+    sent = []
+
+    def app(environ, start_response):
+        view()
+        start_response("200 OK", [])
+        return []
+
+    async def receive():
+        return {"type": "http.request", "body": b"", "more_body": False}
+
+    async def send(message):
+        sent.append(message)
+
+    async def ask():
+        adapter = asgi.BufferedWSGI(app, on_stop=lambda: None)
+        await asyncio.gather(*(adapter(SCOPE, receive, send) for _ in range(times)))
+
+    asyncio.run(ask())
+    return [message["status"] for message in sent if "status" in message]
+
+
+def test_requests_that_end_within_their_head_start_do_not_overlap(monkeypatch):
+    monkeypatch.setattr(asgi, "HEAD_START", 60)
+    events = []
+
+    def view():
+        events.append("start")
+        time.sleep(0.01)
+        events.append("end")
+
+    assert ask_at_once(view, 5) == [200] * 5
+    assert events == ["start", "end"] * 5
+
+
+def test_a_request_that_waits_lets_the_next_ones_start():
+    all_started = Barrier(asgi.THREADS, timeout=30)
+    assert ask_at_once(all_started.wait, asgi.THREADS) == [200] * asgi.THREADS
