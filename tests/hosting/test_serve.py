@@ -188,6 +188,29 @@ def test_workers_that_start_together_share_new_keys_and_a_new_database(tmp_path,
         assert server.communicate(timeout=20) == ("", "")
 
 
+@on_linux
+@pytest.mark.parametrize("workers", [1, 2])
+def test_workers_keep_to_a_core_each_only_if_there_is_one_for_every_core(tmp_path, workers):
+    allowed = os.sched_getaffinity(0)
+    cores = sorted(allowed)[:2]
+    with ExitStack() as stack:
+        stack.callback(os.sched_setaffinity, 0, allowed)
+        os.sched_setaffinity(0, cores)
+        server = stack.enter_context(serve(tmp_path, "--workers", str(workers), program=ECHO))
+        used = {}
+
+        def all_have_answered():
+            with connect(server) as connection:
+                connection.request("GET", "/echo/pid")
+                pid = json.load(connection.getresponse())["pid"]
+            used[pid] = sorted(os.sched_getaffinity(pid))
+            return len(used) == workers
+
+        eventually(all_have_answered)
+    expected = [[core] for core in cores] if workers == len(cores) else [cores] * workers
+    assert sorted(used.values()) == expected
+
+
 @posix_only
 def test_two_hundred_open_connections_are_all_served(server):
     with ExitStack() as stack:

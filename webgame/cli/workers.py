@@ -10,6 +10,7 @@ import socket
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from threading import Thread
@@ -54,8 +55,7 @@ def run(
     built, report = multiprocessing.Pipe(duplex=False)
 
     def await_workers() -> None:
-        for _ in range(server.workers):
-            built.recv_bytes()
+        _pin_to_cores([built.recv() for _ in range(server.workers)])
         _await_listener(host, port)
         on_ready()
 
@@ -75,8 +75,20 @@ def _start_worker(build: Callable[[], Flask], report: Connection) -> asgi.Buffer
     gc.set_threshold(10_000)  # A full collection walks every cache, while all players wait.
     # Exit as a forked worker does: Granian's threads can abort while Python shuts down.
     atexit.register(os._exit, 0)
-    report.send_bytes(b"built")
+    report.send(os.getpid())
     return asgi.BufferedWSGI(app, on_stop=app.extensions["solvers"].close)
+
+
+def _pin_to_cores(pids: list[int]) -> None:
+    """Keeps each worker on one core, if there is a worker for every core.
+
+    A worker's threads take turns anyway, and taking them across busy cores is far slower.
+    """
+    if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == len(pids):
+        for pid, core in zip(pids, cores, strict=True):
+            with suppress(OSError):  # A sandbox may forbid it, which costs only speed.
+                for thread in os.listdir(f"/proc/{pid}/task"):
+                    os.sched_setaffinity(int(thread), {core})
 
 
 def _exit_with_parent() -> None:
