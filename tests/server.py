@@ -61,10 +61,15 @@ def eventually(check):
     return found
 
 
+def process_stat(pid):
+    """The fields of Linux's /proc/PID/stat that follow the process's name."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
 def _status(pid):
     """A process's state and its parent's id, on Linux. One that has gone counts as a zombie."""
     with suppress(FileNotFoundError, ProcessLookupError):
-        state, parent, *_ = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        state, parent, *_ = process_stat(pid)
         return state, int(parent)
     return "Z", 0
 

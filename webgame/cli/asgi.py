@@ -18,8 +18,8 @@ from werkzeug.test import run_wsgi_app
 THREADS = 16
 """A worker's threads. Those waiting for the solver (8) or database (4) leave some for moves."""
 HEAD_START = 0.01
-"""Seconds that a request runs alone, which is enough for most. Threads that compute at once take
-turns with the interpreter, so one of them would hold SQLite's write lock for many times as long."""
+"""Seconds that a request runs alone, which is enough for most to finish. Requests that run together
+slow each other down, so one that writes would hold SQLite's lock for many times as long."""
 MAX_BODY = 2**20
 """The largest body that is read. The app's own, smaller limit has the friendlier message."""
 MAX_HEADERS = 2**16

@@ -82,7 +82,7 @@ def _start_worker(build: Callable[[], Flask], report: Connection) -> asgi.Buffer
 def _pin_to_cores(pids: list[int]) -> None:
     """Keeps each worker on one core, if there is a worker for every core.
 
-    A worker's threads take turns anyway, and taking them across busy cores is far slower.
+    Python runs one thread at a time, and switching between threads on two busy cores is slow.
     """
     if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == len(pids):
         for pid, core in zip(pids, cores, strict=True):
