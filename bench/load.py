@@ -15,7 +15,7 @@ from urllib.parse import urlencode, urlsplit
 
 from bench.players import Browser, Player
 from bench.report import line
-from tests.server import children, serving
+from tests.server import children, process_stat, serving
 from webgame.rules.games import GAMES
 
 WORKERS = 2
@@ -110,7 +110,7 @@ def megabytes(pid, field):
 
 
 def cpu_seconds(pid):
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    user, system = process_stat(pid)[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
@@ -137,13 +137,14 @@ async def run(port, pid):
         slow, cores = quantiles(times, n=20)[-1], (sum(map(cpu_seconds, workers)) - used) / seconds
         name = f"{players:,} players, {name}" + (f" ({len(answered)} answered)" if askers else "")
         target = f"{target_ms} ms" if target_ms else ""
-        return line(name, f"{slow:.0f} ms, {cores:.2f} cores", target, not 0 < target_ms <= slow)
+        met = not target_ms or slow < target_ms
+        return line(name, f"{slow:.0f} ms, {cores:.2f} cores", target, met)
 
     print(f"95th percentile of a move every {PAUSE:g} s, on {WORKERS} workers, with no error")
     met = [
         await load("warming up", 1000, WARM_UP),
         await load("warm", 1000, SECONDS, target_ms=150),
-        await load("heavy odds", 1000, SECONDS, askers=3),
+        await load("heavy odds", 1000, SECONDS, target_ms=150, askers=3),
         await load("warm", 500, SECONDS),
         await load("heavy odds", 200, SECONDS, target_ms=100, askers=3),
     ]
