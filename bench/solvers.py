@@ -29,13 +29,17 @@ FIGHT = {"weapon": "RBBB", "opponent": "B1 B2 B3 B4 R6", "hp": 6, "strikes": "ch
 TEN = {"opponent": "B1 R1 B2 R2 B3 R3 B4 R4 B5 R6", "hp": 15, "strikes": "choose"}
 SIX = {"opponent": "B1 R2 B3 R4 B5 R6", "hp": 9, "strikes": "choose"}
 POOLS = ("RRRBBB", "RRRRBB", "RRBBBB", "RRRRRB", "RBBBBB", "RRRRRR")
+EVERY_MUTATION = {"mutations": "2,3,4,5,6", "lasts": "triple"}
 HEAVIEST = {
     "23, five dice": ("23", {"dice": 5, "use": "any", "target": 997}),
     "Columns, four": ("lockpick", {"columns": 4, "tolerance": 2000}),
-    "MUTANTOR!, 20 rolls": (
-        "mutantor",
-        {"rolls": 20, "target": 200, "mutations": "2,3,4,5,6", "lasts": "triple"},
-    ),
+    **{
+        f"MUTANTOR!, {rolls} rolls, {pushes} pushes": (
+            "mutantor",
+            {"rolls": rolls, "pushes": pushes, "target": 10 * rolls, **EVERY_MUTATION},
+        )
+        for rolls, pushes in ((20, 0), (12, 2), (10, 5))
+    },
     "one weapon, ten targets": ("combat", {"weapon": "RRRBBB", **TEN}),
     "one weapon, two piles": ("combat", {**TEN, "weapon": "RRRBBB", "opponent": "B6R6" * 5}),
     "six weapons, six targets": (
@@ -108,6 +112,13 @@ def presets():
         yield line(f"{game.name}: {name}", f"{seconds:.3f} s", "0.2 s", seconds <= 0.2)
 
 
+def pushes():
+    print("MUTANTOR!'s first preset, which has pushes")
+    game = GAMES["mutantor"]
+    seconds, _ = cold(partial(analysis_of(game).solver, game.presets[0].options), RUNS)
+    yield line("its solver", f"{seconds:.3f} s", "0.5 s", seconds <= 0.5)
+
+
 def questions(game, options, **inputs):
     """All that the lab and the coach would ask about these options, and would admit."""
     analysis = analysis_of(game)
@@ -171,5 +182,5 @@ def meters():
 
 
 if __name__ == "__main__":
-    met = [*against_icepool(), *presets(), *heaviest(), *meters()]
+    met = [*against_icepool(), *presets(), *pushes(), *heaviest(), *meters()]
     sys.exit(not all(met))

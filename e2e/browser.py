@@ -79,6 +79,17 @@ def never_time_out(page):
     page.evaluate("addEventListener('htmx:configRequest', ({ detail }) => detail.timeout = 0)")
 
 
+def loaded_frame(page):
+    """The page's one embed, with its styles and scripts.
+
+    A snippet's frame is lazy, so the page's own load does not wait for it.
+    """
+    page.frame_locator("iframe").locator("main").wait_for()
+    frame = page.query_selector("iframe").content_frame()
+    frame.wait_for_load_state()
+    return frame
+
+
 def box_of(page, selector):
     """In one step, as a reply may replace the element at any moment."""
     return page.evaluate("s => document.querySelector(s).getBoundingClientRect()", selector)
@@ -114,7 +125,8 @@ def tap(scope, move, typed=None):
 
     It presses again if the button asks for that. A tap that only selects may bring no new panel.
     """
-    stamp = scope.locator("[data-game] [name=stamp]").first
+    # A roll that kills ends an adventure's run, which then has a stamp but no panel.
+    stamp = scope.locator(":is([data-game], #run) [name=stamp]").first
     before = stamp.get_attribute("value")
     if typed is not None:
         scope.locator("[data-game] [name=typed]").fill(typed)
@@ -135,6 +147,8 @@ def play_out(scope):
     """Takes hints, or else the obvious move, until the game ends. `scope` is a page or a frame."""
     panel = scope.locator("[data-game]")
     for _ in range(200):
+        if scope.locator("[data-ending]").count():
+            return "lost"
         if (status := panel.get_attribute("data-status")) != "playing":
             return status
         for choice in ("[value=hint]", "[value=giveup]", "[data-focus]"):

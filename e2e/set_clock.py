@@ -1,4 +1,4 @@
-"""`webgame`, with the daily's clock stopped at the time in the file `now` of its data folder."""
+"""`webgame`, with the daily's and the sprint's clocks stopped at the time in DATA_DIR/now."""
 
 import sys
 from datetime import datetime
@@ -6,10 +6,12 @@ from pathlib import Path
 
 from webgame.cli import main
 from webgame.daily import dates
+from webgame.sprint import clock
 
 # Outside the guard, so that it also reaches workers that are spawned rather than forked.
 file = Path(sys.argv[sys.argv.index("--data-dir") + 1], "now")
 dates.now = lambda: datetime.fromisoformat(file.read_text())
+clock.now = lambda: round(dates.now().timestamp() * 1000)
 
 if __name__ == "__main__":
     main()

@@ -7,8 +7,16 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, assert_accessible, click, click_and_confirm, play_out, tap
-from tests.adventures.stories import CELLAR, FINAL_NOTICE
+from e2e.browser import (
+    DESKTOP,
+    assert_accessible,
+    click,
+    click_and_confirm,
+    loaded_frame,
+    play_out,
+    tap,
+)
+from tests.adventures.stories import CELLAR, FAIR, FINAL_NOTICE, FIXTURES, MILL, edited
 from tests.server import serving
 from tests.solvers import build_solver
 from webgame import odds
@@ -25,6 +33,8 @@ def site(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     (data / "adventures").mkdir()
     (data / "adventures" / "cellar.toml").write_text(CELLAR)
+    (data / "adventures" / "fair.toml").write_text(FAIR)
+    (data / "adventures" / "mill.toml").write_text(edited(MILL, ("stairs", "steps")), "utf-8")
     (data / "adventures" / "broken.toml").write_text("format = 1")
     with serving(data, DICE_KEY="the dice of the adventure tests") as server:
         yield server.url
@@ -78,10 +88,14 @@ def step_well(page, player):
         values = page.locator("[name=move]:enabled").evaluate_all("all => all.map(b => b.value)")
         moves = {value: value.split()[0] for value in values if value.split()[0] in state.moves}
         tap(page, max(moves, key=lambda value: solver.value(state.after_move(moves[value]))))
-    elif answer := odds.solve(record.state.dice, target=record.options.target):
+    elif answer := odds.solve(record.state.dice, **solving(record.options)):
         tap(page, "=", answer)
     else:
         tap(page, "none")
+
+
+def solving(options):
+    return {name: options.plain[name] for name in ("target", "use", "fractions")}
 
 
 def used(before, after):
@@ -97,7 +111,7 @@ def step_badly(page):
     if (fists := page.locator("[name=move][value^=fists]")).count():
         tap(page, fists)
     play_out(page)
-    return press(page, "[name=do][value=on]")
+    return page.locator("[data-game]").count() and press(page, "[name=do][value=on]")
 
 
 def download_save(scope, page, path):
@@ -177,7 +191,7 @@ def test_the_rest_of_a_cold_list_follows_without_moving_the_focus(tmp_path, page
     with serving(tmp_path) as server:
         page.goto(f"{server.url}/adventures")
         page.locator("#play-final-notice").focus()
-        expect(page.locator(".cover")).to_have_count(51, timeout=90_000)
+        expect(page.locator(".cover")).to_have_count(52, timeout=90_000)
         expect(page.locator("[data-notice=loading]")).to_have_count(0)
         expect(page.locator("#play-final-notice")).to_be_focused()
 
@@ -214,7 +228,7 @@ def test_an_embed_needs_no_cookie_resumes_saves_and_reports_its_ending(site, blo
     snippet = page.locator("#snippet").input_value().splitlines()[0]
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{listen}{snippet}')
     page.goto(blog)
-    frame = page.frame_locator("iframe")
+    frame = loaded_frame(page)
     click(frame.get_by_role("button", name="Play as"))
     expect(frame.locator("[data-scene]")).to_be_visible()
     press(frame, ".choice.game-lockpick")
@@ -222,6 +236,7 @@ def test_an_embed_needs_no_cookie_resumes_saves_and_reports_its_ending(site, blo
     table = frame.locator(".table").aria_snapshot()
     download_save(frame, page, tmp_path / "save.json")
     page.reload()
+    frame = loaded_frame(page)
     expect(frame.locator("[data-game]")).to_be_visible()
     assert frame.locator(".table").aria_snapshot() == table
 
@@ -261,3 +276,34 @@ def test_an_embedded_run_outlasts_a_reload_while_its_file_is_broken(page, tmp_pa
         assert page.url == url
     assert all("409" in error for error in console_errors)
     console_errors.clear()
+
+
+@pytest.mark.parametrize("path", ["/adventures/mill", "/embed/adventures/mill"])
+def test_a_reload_after_loading_an_edited_save_keeps_what_was_played_since(site, page, path):
+    page.goto(site + path)
+    upload_save(page, FIXTURES / "save-v1.json")
+    expect(page.locator("[data-notice=edited]")).to_be_visible()
+    press(page, "[name=choice]:enabled")
+    stamp = page.locator("#run [name=stamp]").get_attribute("value")
+    with page.expect_request(site + path) as reloaded:
+        page.reload()
+    assert reloaded.value.method == "GET"
+    expect(page.locator("#run [name=stamp]")).to_have_attribute("value", stamp)
+
+
+def test_a_horror_wounds_at_once_and_the_one_that_kills_shows_its_dice(site, page):
+    page.goto(f"{site}/adventures/fair?roller=own")
+    begin(page, "pip", 1)
+    press(page, ".choice.game-mutantor")
+    for hp in 3, 1:
+        tap(page, "roll", "1 1 2")
+        expect(page.locator("#vitals")).to_contain_text(f"{hp} / 9")
+    expect(page.locator("#vitals .loss")).to_be_in_viewport()
+    expect(page.locator("#stakes")).to_contain_text("Each HORROR death")
+    page.locator("[name=typed]").fill("1 4 1")
+    press(page, "[value=roll]")
+    expect(page.locator(".verdict")).to_have_text("Death")
+    expect(page.locator(".news .telling")).to_have_text("You shiver to pieces.")
+    expect(page.locator(".news .die")).to_have_count(3)
+    expect(page.locator(".news")).to_be_in_viewport()
+    assert_accessible(page)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.blog import LOOPBACK_NAMES, blogging
-from e2e.browser import DESKTOP, assert_accessible, click, play_out, take, tap
+from e2e.browser import DESKTOP, assert_accessible, click, loaded_frame, play_out, take, tap
 from tests.hosting.manual import Host, program
 from tests.server import ROOT, serving
 
@@ -166,13 +166,12 @@ def test_the_same_snippet_in_another_post_is_another_game(page_with_settings, bl
     page.goto(f"{site}/embed?game=23&again=no")
     snippet = page.locator("#snippet").input_value()
     first, second = blog.publish(snippet), blog.publish(snippet)
-    game = page.frame_locator("iframe")
     page.goto(first)
-    assert play_out(game) == "won"
+    assert play_out(loaded_frame(page)) == "won"
     page.goto(second, wait_until="networkidle")
-    tap(game, "roll")
+    tap(loaded_frame(page), "roll")
     page.goto(first)
-    expect(game.locator("[data-game]")).to_have_attribute("data-status", "won")
+    expect(loaded_frame(page).locator("[data-game]")).to_have_attribute("data-status", "won")
 
 
 def test_twins_in_wrappers_of_their_own_keep_apart(page_with_settings, blog, site):
@@ -254,7 +253,7 @@ def test_the_helper_script_sizes_its_own_frames_and_hears_only_them(page, blog, 
     take(game, "3641")
     tap(game, "giveup")
     page.wait_for_function("events.length")
-    detail = {"dice": [3, 6, 4, 1], "hints": 0}
+    detail = {"dice": [3, 6, 4, 1], "hints": 0, "degree": "far"}
     assert page.evaluate("events") == [
         ["game", {"game": "23", "outcome": "lost", "ref": "r", "detail": detail}]
     ]
@@ -282,7 +281,7 @@ def test_the_builders_snippet_needs_no_scrollbar_at_320_px(
         f"{dice}/embed?{urlencode({'game': game, 'roller': 'own', **options, **story}, True)}"
     )
     page.goto(blog.publish(page.locator("#snippet").input_value()))
-    (frame,) = frames(page)
+    frame = loaded_frame(page)
     assert frame.evaluate("innerWidth") == 320
     for step in script.split("|"):
         assert_fits(frame)
@@ -328,7 +327,11 @@ def test_the_builder_follows_its_settings_and_copies_without_a_clipboard_api(new
 
 @pytest.mark.parametrize(
     ("lock", "foe", "hp"),
-    [("44|a4|d4|11|b1|e1|11|c1", "Rats", 9), ("61|a6|d1|11|b1|e1|11|c1", "Guard", 6)],
+    [
+        ("44|a4|d4|11|b1|e1|11|c1", "Rats", 9),
+        ("44|a4|d4|52|b5|e2|11|c1", "Rats", 8),
+        ("61|a6|d1|11|b1|e1|11|c1", "Guard", 6),
+    ],
 )
 def test_the_story_example_branches_on_the_lock_and_carries_hit_points(
     page, blog, dice, lock, foe, hp

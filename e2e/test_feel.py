@@ -25,6 +25,7 @@ SCRIPTS = [
     f"combat?{FULL_PACK}|w0 roll|123123|dB|41112|xR4R4R4|11111|dB|1111|dB|111|dR|11|dR|1|dR",
     "combat?weapon=Grenade:RRR 1x A&weapon=Gun:RR .45&ammo=45 x3&strikes=choose|w0 roll|126|xB1B2",
     "mutantor?mutations=3,4&lasts=triple&target=30|343|~k666@0|~k566|k566|112|663|k666",
+    "mutantor?pushes=2&mutations=2,3,4,5,6&lasts=triple&rolls=2|345|~k666|~|~p23|p23|14|k616|115|p3|1",
     "mutantor?mode=free&mutations=2|333|356|k656",
 ]
 
@@ -77,6 +78,7 @@ def test_a_game_fits_a_small_screen_whole_and_keeps_its_size(site, new_page, scr
 def test_no_page_has_small_or_cut_text_at_320_px(site, new_page):
     page = new_page(viewport=NARROWEST)
     paths = ["/", "/adventures", "/adventures/final-notice", "/embed/adventures/final-notice"]
+    paths += ["/sprint", "/sprint/1-u30-00000000"]
     for game in GAMES.values():
         paths += [f"/{area}/{game.id}" for area in ("play", "embed", "rules", "daily/2024-02-29")]
         paths += [f"/play/{game.id}?{query_of(preset.options)}" for preset in game.presets]
@@ -154,6 +156,7 @@ def test_abandoning_a_run_takes_a_second_tap(site, new_page, scripts):
         ("lockpick?tolerance=50|52", "s14", ".columns", "−300"),
         ("combat?weapon=RR&opponent=B1 B2&strikes=choose|w0 roll|12", "1r", ".wielded", "1 damage"),
         ("mutantor?mutations=3|532", "s2r", ".score", "4 / 25"),
+        ("mutantor?pushes=1|542", "asap", ".prompt", "Roll the 2 dice that you picked up"),
     ],
 )
 def test_the_keys_shown_on_the_buttons_play(site, new_page, script, keys, selector, shows):

@@ -19,6 +19,7 @@ SCRIPTS = [
     ),
     ("combat?weapon=RB&hp=3", "w0 roll|63|dB|6|dR", "lost"),
     ("mutantor?mutations=3&lasts=triple&target=30", "333|~k666@0|~k566|k566|663|k666", "won"),
+    ("mutantor?pushes=2&mutations=3", "612|~p3|p3|6|325|~k525|~|~p23|p23|33|k666", "won"),
     ("mutantor?rolls=2", "112|111", "lost"),
 ]
 

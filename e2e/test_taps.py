@@ -193,6 +193,23 @@ def test_the_free_roller_offers_its_next_roll_as_soon_as_keep_is_tapped(site, pa
     expect(page.locator(".console > .unseen")).to_contain_text("Rolled")
 
 
+def test_holding_needs_no_server_and_a_push_shakes_only_the_other_dice(site, new_page):
+    page = new_page(reduced_motion="no-preference")
+    at(page, f"{site}/play/mutantor?pushes=1&target=99", "612")
+    posts, push = HeldPosts(page), page.locator("#push")
+    for die, label in [(2, "Push 1 die"), (0, "All held"), (2, "Push 1 die")]:
+        page.locator(f"#hold-{die}").click()
+        expect(push).to_have_text(label)
+    assert not posts.held
+    push.click()
+    moving = "dice => dice.map(die => die.getAnimations().length)"
+    assert page.locator(".dice .die").evaluate_all(moving) == [0, 0, 1]
+    posts.let_all_go()
+    expect(page.locator(".badge")).to_contain_text("no push left")
+    expect(page.locator(".dice .stayed")).to_have_count(2)
+    expect(page.locator(".dice .die").first).to_have_attribute("aria-label", "6")
+
+
 def test_a_groups_game_takes_quick_taps_though_a_reply_is_lost(site, page, console_errors):
     with slow_link(site, 0) as link:
         found(page, link.url)

@@ -47,8 +47,15 @@ def _turn_of_combat(record):
 
 
 def _turn_of_mutantor(record):
-    """Turns the first mutant die to a 2."""
+    """Holds a die and pushes the rest if it can, and otherwise turns a mutant die to a 2."""
     state = record.state
+    if state.pushes:
+        move, (first, *others) = list(state.pushes.items())[-1]
+        return (
+            ([f"#hold-{first}", "#push"], [state.toggled(move, first)])
+            if others
+            else (["#push"], [move])
+        )
     die = next(place for place, face in enumerate(state.landed) if face in state.mutations)
     return [f"#die-{die}", "#face-2", "#keep"], [state.turned(state.moves[0], die, 2)]
 

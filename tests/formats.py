@@ -20,6 +20,8 @@ from webgame.adventures.format import reader
 from webgame.daily.history import DailyHistory
 from webgame.daily.transfer import Transfer
 from webgame.groups import export
+from webgame.sprint import course
+from webgame.sprint.logbook import Logbook
 from webgame.storage import archive, keys, schema
 from webgame.web.middleware.sessions import signer_for, token_for
 
@@ -68,6 +70,15 @@ def _save(example):
     return [saves.VERSION, _json(example)["version"]]
 
 
+def _sprint_link(example):
+    return [course.VERSION, *(link.split("/")[2].split("-")[0] for link in _json(example)["links"])]
+
+
+def _sprint_cookie(example):
+    payload = _json(example)["cookie"][2:].partition(".")[0]
+    return [Logbook().dump()["version"], json.loads(base64_decode(payload))["version"]]
+
+
 def _database(example):
     with closing(sqlite3.connect(f"{example.as_uri()}?immutable=1", uri=True)) as database:
         (held,) = database.execute(f"SELECT version_num FROM {schema.VERSION_TABLE}").fetchone()
@@ -87,11 +98,14 @@ VERSIONS = {
     "webgame/rules/record.py": _record,
     "webgame/web/middleware/sessions.py": _session,
     "webgame/rules/dice.py": _derivation("dice.py", "dice"),
+    "webgame/rules/mutantor/trial.py": _derivation("dice.py", "dice"),
     "webgame/rules/schedule.py": _derivation("schedule.py", "schedule"),
     "webgame/daily/history.py": _daily_cookie,
     "webgame/daily/transfer.py": _transfer,
     "webgame/adventures/format/reader.py": _adventure,
     "webgame/adventures/saves.py": _save,
+    "webgame/sprint/course.py": _sprint_link,
+    "webgame/sprint/logbook.py": _sprint_cookie,
     "webgame/storage/schema.py": _database,
     "webgame/groups/export.py": _export,
     "webgame/storage/archive.py": _backup,

@@ -68,6 +68,7 @@ OPTIONS = {
         "mutations": st.lists(st.integers(2, 6), unique=True),
         "lasts": st.sampled_from(["always", "triple"]),
         "mode": st.sampled_from(["trial", "trial", "free"]),
+        "pushes": st.sampled_from([0, 0, 1, 3, 5]),
     },
 }
 

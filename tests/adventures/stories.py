@@ -1,6 +1,7 @@
 """Small adventures for tests, and ways to drive a run."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from webgame.adventures.engine import Engine
@@ -12,6 +13,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 MANUAL = (ROOT / "docs" / "adventures.md").read_text(encoding="utf-8")
 CELLAR = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 MILL = (FIXTURES / "adventure-v1.toml").read_text(encoding="utf-8")
+FAIR = (FIXTURES / "adventure-v2.toml").read_text(encoding="utf-8")
 FINAL_NOTICE = open_adventure(SHIPPED / "final-notice.toml")
 
 
@@ -29,3 +31,11 @@ def narrator_of(text, *swaps):
 def choose(engine, run, words):
     (key,) = [o.choice.key for o in engine.offers(run) if words in o.choice.text]
     return engine.choose(run, key)
+
+
+def played(run, *steps):
+    """Plays the challenge in hand with scripted dice."""
+    record = run.progress.record
+    for step in steps:
+        record = record.enter_roll(tuple(map(int, step))) if step.isdigit() else record.move(step)
+    return replace(run, progress=replace(run.progress, record=record))

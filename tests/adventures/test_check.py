@@ -7,6 +7,8 @@ from tests.adventures.stories import CELLAR, MILL, edited
 from webgame.adventures.balance import margin
 from webgame.cli import main
 
+PAY = '[[scenes.door.choices]]\ntext = "Pay"\nspend = ".45"\ngo = "rats"\n'
+
 
 @pytest.fixture
 def check(tmp_path):
@@ -73,3 +75,64 @@ def test_a_character_whose_ammo_is_for_another_gun_gets_a_warning(check):
 
 def test_a_count_of_no_ammo_is_still_passed_over(check):
     assert check(edited(MILL, ('".45 x2"', '".45, x2"')), "--runs=0").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("swaps", "warning"),
+    [
+        ([("skill = 1\n", 'ammo = "none"\n')], "characters.thief.weapon: Nothing gives “.45” ammo"),
+        (
+            [("skill = 1\n", 'ammo = "none"\n'), ("[scenes.rats]", PAY + "[scenes.rats]")],
+            "scenes.door.choices[2].spend: Nothing gives “.45” ammo",
+        ),
+        ([("hp = -3", "hp = -6")], "choices[1].lose: Nobody survives this to read its “text”"),
+        (
+            [('"lockpick", tolerance = 50', '"mutantor", rolls = 2, target = 37')],
+            "scenes.door.choices[1].challenge: This cannot be won. 2 rolls can score at most 36",
+        ),
+    ],
+)
+def test_a_likely_mistake_is_a_warning_and_the_file_still_plays(check, swaps, warning):
+    result = check(edited(CELLAR, *swaps), "--runs=1")
+    assert result.exit_code == 0
+    assert warning in result.stderr
+
+
+def test_a_trial_that_only_perfect_dice_win_gets_no_warning(check):
+    trial = '"lockpick", tolerance = 50', '"mutantor", rolls = 2, target = 36'
+    assert check(edited(CELLAR, trial), "--runs=0").stderr == ""
+
+
+def _chain(count):
+    scene = '[scenes.s{0}]\ntext = "S"\nchoices = [{{ text = "On", go = "{1}" }}]\n'
+    onward = [f"s{n}" for n in range(1, count)] + ["rats"]
+    return "".join(scene.format(n, go) for n, go in enumerate(onward))
+
+
+@pytest.mark.parametrize(
+    ("swap", "more", "excess"),
+    [
+        (('"door"', '"s0"'), _chain(299), "scenes: It has 301"),
+        (
+            ("hp = 6", 'hp = 6\nitems = "i100"'),
+            "".join(f"[items.i{n}]\n" for n in range(101)),
+            "items: It has 101",
+        ),
+        (
+            ('"Knife: BB"', '"w100"'),
+            "[weapons]\n" + "".join(f'w{n} = "BB"\n' for n in range(101)),
+            "weapons: It has 101",
+        ),
+        (
+            ("hp = 6", "hp = 6"),
+            '[[scenes.door.choices]]\ntext = "Wait"\ngo = "rats"\n' * 7
+            + '[[scenes.door.choices]]\ntext = "Away"\ngo = "s0"\n'
+            + _chain(1),
+            "choices: It has 9",
+        ),
+    ],
+    ids=["scenes", "items", "weapons", "choices"],
+)
+def test_one_entry_too_many_is_the_only_problem(check, swap, more, excess):
+    (problem,) = check(edited(CELLAR, swap) + more).stderr.splitlines()[1:]
+    assert excess in problem

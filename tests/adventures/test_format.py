@@ -87,7 +87,7 @@ def test_text_may_be_indented_in_the_file():
         ("a = " + "[" * 5000, "nested"),
         ("a." * 50_000 + "a = 1", "nested"),
         ("a = " + "9" * 5000, "too many digits"),
-        ("format = 2\nnovelty = true", "reads format 1"),
+        ("format = 3\nnovelty = true", "reads formats 1 and 2"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )

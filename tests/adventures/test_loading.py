@@ -39,6 +39,7 @@ def folder(app):
     folder = app.extensions["settings"].data_dir / "adventures"
     folder.mkdir(parents=True)
     app.test_client().get("/adventures/final-notice")
+    app.test_client().get("/adventures/long-road")
     return folder
 
 
@@ -82,7 +83,7 @@ def test_visitors_who_ask_at_once_share_one_parse_of_each_file(app, folder, pars
     assert visits[-1].result(PATIENCE).status == 200
     parser.finish.set()
     assert {done.result(PATIENCE).status for done in visits} == {200}
-    assert links(whole_list(app)) == ["final-notice", "a", "slow", "z"]
+    assert links(whole_list(app)) == ["final-notice", "long-road", "a", "slow", "z"]
     assert Counter(parser.names) == {"a.toml": 1, "slow.toml": 1, "z.toml": 1}
 
 
@@ -91,7 +92,9 @@ def test_one_visitor_at_most_waits_for_a_cold_list(app, folder, parser, visitors
     add(folder, "slow")
     visits = [visitors.submit(visit, app) for _ in range(VISITORS)]
     early = [done.result() for done in islice(as_completed(visits, PATIENCE), VISITORS - 1)]
-    assert {(view.notice, *links(view)) for view in early} == {("loading", "final-notice")}
+    assert {(view.notice, *links(view)) for view in early} == {
+        ("loading", "final-notice", "long-road")
+    }
 
 
 def test_a_list_that_is_slow_to_parse_comes_in_two_parts(app, client, folder, parser, monkeypatch):
@@ -101,7 +104,7 @@ def test_a_list_that_is_slow_to_parse_comes_in_two_parts(app, client, folder, pa
     assert client.get(url, headers={"HX-Request": "true"}).status_code == 204
     parser.finish.set()
     eventually(lambda: client.get(url, headers={"HX-Request": "true"}).status_code == 200)
-    assert links(visit(app)) == ["final-notice", "slow"]
+    assert links(visit(app)) == ["final-notice", "long-road", "slow"]
     assert not visit(app).soup.select("#list[hx-get]")
 
 
@@ -150,7 +153,7 @@ def test_a_bug_in_parsing_one_file_keeps_no_other_off_the_list(app, folder, monk
     monkeypatch.setattr(
         library, "open_adventure", lambda path: 1 / 0 if path.stem == "a" else open_adventure(path)
     )
-    assert links(whole_list(app)) == ["final-notice", "b"]
+    assert links(whole_list(app)) == ["final-notice", "long-road", "b"]
     assert caplog.text.count("ZeroDivisionError") == 1
 
 
@@ -163,7 +166,7 @@ def test_files_past_the_limit_are_reported_once_and_their_runs_go_on(app, client
     add(folder, "a", "z")
     assert scene(choose(view, "Shoot")) == "loft"
     shown = whole_list(app)
-    assert len(links(shown)) == 1 + 200
+    assert len(links(shown)) == 2 + 200
     report = "leaves out 2 files: mill.toml and z.toml"
     assert report in shown.words("[data-notice=folder]")
     assert caplog.text.count(report) == 1
@@ -179,5 +182,5 @@ def test_a_file_that_takes_anothers_address_is_reported_once(app, folder, caplog
 def test_a_folder_that_cannot_be_read_is_reported_once(app, folder, caplog):
     folder.rmdir()
     folder.touch()
-    assert links(whole_list(app)) == ["final-notice"]
+    assert links(whole_list(app)) == ["final-notice", "long-road"]
     assert caplog.text.count("The folder cannot be read") == 1

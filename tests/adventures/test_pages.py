@@ -6,7 +6,7 @@ from string import ascii_letters, digits
 
 import pytest
 
-from tests.adventures.stories import CELLAR, FIXTURES, MILL, edited, narrator_of
+from tests.adventures.stories import CELLAR, FAIR, FIXTURES, MILL, edited, narrator_of
 from tests.site import View, make_app
 from webgame.adventures.format import reader
 from webgame.adventures.format.characters import MAX_AMMO_NAME, MAX_GAINS
@@ -197,7 +197,9 @@ def test_the_list_of_adventures_sends_a_save_to_its_own(client, mill):
 
 
 @everywhere
-@pytest.mark.parametrize(("data", "cause"), [(FROZEN[:200], "cut short"), (b"\xff\xd8", "UTF-8")])
+@pytest.mark.parametrize(
+    ("data", "cause"), [(FROZEN[:200], "cut short"), (b"\xff\xd8", "not a saved run")]
+)
 def test_a_damaged_save_leaves_the_run_alone(client, mill, url, data, cause):
     view = load(choose(begun(client, url), "Shoot"), data)
     assert (view.status, view.notice, scene(view)) == (422, "refused", "loft")
@@ -233,7 +235,11 @@ def test_a_run_is_kept_while_its_file_is_broken_or_gone(client, mill, url, damag
 def test_a_broken_file_is_reported_beside_those_that_work(client, mill):
     mill.with_name("cellar.toml").write_text(edited(CELLAR, ("skill", "skil")))
     view = View.visit(client, "/adventures")
-    assert [h.get_text() for h in view.soup.select("h2")] == ["Final Notice", "Le Moulin hanté"]
+    assert [h.get_text() for h in view.soup.select("h2")] == [
+        "Final Notice",
+        "The Long Road",
+        "Le Moulin hanté",
+    ]
     assert "line 8, characters.thief.skil: Unknown key" in view.words(".problems")
     assert client.get("/adventures/nothing").status_code == 404
 
@@ -278,7 +284,8 @@ def test_authors_text_stays_text(client, mill):
         assert not view.soup.select("main img, main iframe, main script, [href^=javascript]")
 
 
-def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
+@pytest.mark.parametrize("words", [1, 5])
+def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill, words):
     """Its names are as long as allowed, and random, so that they do not compress."""
     rng = Random(1)
 
@@ -287,7 +294,8 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
 
     ammo = names(reader.MAX_AMMO_KINDS, MAX_AMMO_NAME, "cdefghijklmnopqstuvw" + digits)
     weapons = [
-        f"{n}: RRRBBB 1x A {ammo[i % len(ammo)]}" for i, n in enumerate(names(6 + MAX_GAINS, 40))
+        f"{' '.join(names(words, 41 // words - 1))}: RRRBBB 1x A {ammo[i % len(ammo)]}"
+        for i in range(6 + MAX_GAINS)
     ]
     items, trail, (hero,) = names(12 + MAX_GAINS), names(TRAIL), names(1)
     opponent = names(1, 40)[0] + ": B1 R1 B2 R2 B3 R3 B4 R4 B5 R6"
@@ -324,6 +332,7 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
         engine.begin(hero, "0123456789abcdef"),
         trail=tuple(trail),
         marks=tuple(marks),
+        score=987_654,
         dealt=dict.fromkeys(decks, 19),
         tallies={
             game: ChallengeTally(
@@ -334,7 +343,9 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
     )
 
     url, sizes = f"/adventures/{slug}", []
-    view = choose(load(View.visit(client, url), Save(slug, "", run).write()), "Charge")
+    ended = replace(run, trail=("end",), score=876_543)  # Its score stays, as the best.
+    view = load(View.visit(client, url), Save(slug, "", ended).write())
+    view = choose(load(view, Save(slug, "", run).write()), "Charge")
     view.htmx = True
     while view.outcome == "playing":
         view = view.press(view.soup.select_one("[name=move][data-focus]")["value"])
@@ -346,15 +357,69 @@ def test_a_run_at_every_limit_of_the_format_fits_in_a_cookie(client, mill):
     assert 2000 < max(sizes) < 3000
 
 
-def test_a_horror_that_would_kill_is_shown_before_and_after_the_trial(client, mill, monkeypatch):
+@pytest.mark.parametrize("htmx", [True, False])
+@everywhere
+def test_a_horror_that_would_kill_is_shown_before_and_ends_the_run(
+    client, mill, monkeypatch, url, htmx
+):
     trial = 'challenge = { game = "mutantor", rolls = 1, target = 1 }\nhorror = { hp = -9 }'
     mill.write_text(edited(CELLAR, ('challenge = { game = "lockpick", tolerance = 50 }', trial)))
-    view = begun(client, character="thief")
+    view = begun(client, url, htmx, "thief")
     assert "Each HORROR death" in view.words(".choice")
     monkeypatch.setattr("webgame.rules.mutantor.trial.Trial.deal", lambda *_: (1, 1, 5))
-    won = choose(view, "Pick").press("roll")
-    assert (won.outcome, won.words(".life b")) == ("won", "0 / 6 hit points")
-    assert "has killed you" in won.words("[data-game] .notice")
+    dead = choose(view, "Pick").press("roll")
+    assert (scene(dead), dead.words(".life b")) == ("death", "0 / 6 hit points")
+    assert [die["aria-label"] for die in dead.soup.select(".news .die")] == ["1", "1", "5"]
+    assert dead.words(".news .telling") == "It is more than you can survive."
+    assert "won 0 of 1 challenge" in dead.words(".summary")
+    assert bool(dead.soup.select("[data-result]")) == (url == EMBED)
+
+
+def test_a_save_that_an_edit_has_changed_is_redirected_and_still_explained(client, mill):
+    mill.write_text(edited(MILL, ("stairs", "steps")), encoding="utf-8")
+    view = load(View.visit(client, PAGE), FROZEN)
+    assert (view.response.request.method, view.notice) == ("GET", "edited")
+    assert not view.soup.select("script[src*=posted]")
+    assert load(view, b"{").soup.select("script[src*=posted]")
+
+
+@everywhere
+def test_the_best_score_outlives_its_run_and_a_worse_one(client, mill, url):
+    def run_of(cover, bells):
+        view = choose(cover.press("pip"), "bell")
+        for _ in range(bells - 1):
+            view = choose(view.press(view.soup.select_one("[name=choice]")["value"]), "bell")
+        return choose(view, "Go home")
+
+    mill.write_text(FAIR)
+    first = run_of(View.visit(client, url), 2)
+    assert first.words(".final-score") == "2 points"
+    assert "You saw 2 scenes of the story's 2" in first.words(".summary")
+    assert "…" not in first.words(".trail")
+    worse = run_of(first.press("restart"), 1)
+    assert worse.words(".final-score") == "1 point Your best is 2"
+    better = run_of(worse.press("restart"), 12)
+    assert better.words(".final-score") == "12 points A new best! It was 2"
+    assert "Your way led through 24 scenes," in better.words(".summary")
+    assert better.words(".trail").startswith("…")
+    assert "Your best score is 12" in better.press("restart").words(".cover")
+    if url == EMBED:
+        assert (
+            json.loads(better.soup.select_one("[data-result]")["data-result"])["detail"]["score"]
+            == 12
+        )
+
+
+def test_healing_stands_above_the_choices_and_an_item_that_would_kill_says_so(client, mill):
+    mill.write_text(edited(FAIR, ("hp = 5\n", "hp = 2\n")))
+    view = begun(client, character="pip")
+    buttons = view.soup.select("[name=use], [name=choice]")
+    assert (buttons[0]["value"], buttons[-1]["value"]) == ("bun", "egg")
+    assert (view.words("[value=egg] .chip"), buttons[-1]["data-confirm"]) == (
+        "death",
+        "This will kill you.",
+    )
+    assert not view.press("bun").soup.select("[name=use][data-confirm]")
 
 
 def test_a_challenge_takes_physical_dice_and_can_go_without_its_meter(client, mill):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.adventures.stories import FINAL_NOTICE, MILL, choose, edited, narrator_of
+from tests.adventures.stories import FINAL_NOTICE, MILL, choose, edited, narrator_of, played
 from tests.solvers import SOLVERS, build_solver
 from webgame.adventures.balance import play_run
 from webgame.adventures.bots import RandomPlayer
@@ -14,20 +14,13 @@ from webgame.adventures.effects import Effects, changes
 from webgame.adventures.engine import Engine
 from webgame.adventures.format.problems import BrokenAdventure
 from webgame.adventures.run import Run
+from webgame.adventures.stakes import outcome_changes
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import IllegalMove
 from webgame.rules.gear.notation import read_weapon
 
 mill = narrator_of(MILL)
 ZOE = mill.begin("zoe", "seed")
-
-
-def played(run, *steps):
-    """Plays the challenge in hand with scripted dice."""
-    record = run.progress.record
-    for step in steps:
-        record = record.enter_roll(tuple(map(int, step))) if step.isdigit() else record.move(step)
-    return replace(run, progress=replace(run.progress, record=record))
 
 
 def lock(run, top, bottom):
@@ -109,7 +102,14 @@ def test_marks_and_characters_decide_which_choices_and_asides_exist():
 def test_the_stakes_show_a_price_a_reward_or_death_unless_they_are_secret():
     def stakes(run, words, side):
         (choice,) = [offer.choice for offer in mill.offers(run) if words in offer.choice.text]
-        return list(map(str, mill.stakes(run, choice, getattr(choice, side))))
+        return list(
+            map(
+                str,
+                outcome_changes(
+                    mill.adventure, run, run.sheet, getattr(choice, side), choice.secret
+                ),
+            )
+        )
 
     assert stakes(ZOE, "Pick", "win") == ["+1 lock skill", "+ Iron key", "may matter later"]
     assert stakes(replace(ZOE, sheet=ZOE.sheet.changed(hp=2)), "Pick", "lose") == ["death"]
@@ -238,7 +238,7 @@ def test_any_taps_lead_to_an_ending_and_every_step_can_be_stored(character, rng)
     for _ in range(60):
         assert Run.load(run.dump()).dump() == run.dump()
         if run.progress:
-            run = engine.apply_result(run, player.play(run.progress.record, run.sheet.science))
+            run = player.play(run)
         elif run.place in FINAL_NOTICE.scenes:
             run = player.act(run)
     assert run.place in FINAL_NOTICE.endings

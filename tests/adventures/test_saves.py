@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.adventures.stories import FIXTURES, MILL, narrator_of
+from tests.adventures.stories import FAIR, FIXTURES, MILL, ROOT, narrator_of
 from webgame.adventures.saves import MAX_BYTES, Save, checksum
 from webgame.rules.errors import InputError
 
@@ -25,6 +25,24 @@ def test_a_save_of_version_1_still_opens_and_plays_on():
     assert (save.title, notice, run.place, run.sheet.skill) == ("Le Moulin hanté", "", "stairs", 3)
     assert (run.marks, run.total.won, run.progress.record.state.hand) == (("quiet",), 1, (2, 5))
     assert mill.current_choice(run).text == "Pick a cupboard"
+
+
+def test_a_save_of_version_2_still_opens_with_its_score_and_the_roll_that_killed():
+    save = Save.read((FIXTURES / "save-v2.json").read_bytes())
+    run, notice = narrator_of(FAIR).reconcile(save.run)
+    assert (notice, run.place, run.score, run.sheet.hp) == ("", "death", 1, 0)
+    assert (run.report.fatal_event, run.report.fatal_dice) == ("horror", (1, 1, 4))
+
+
+def test_a_save_of_version_2_still_opens_in_the_middle_of_a_fight():
+    run = Save.read((FIXTURES / "save-v2-fight.json").read_bytes()).run
+    assert narrator_of(FAIR).reconcile(run) == (run, "")
+    fight = run.progress.record.state
+    assert (str(fight.options.opponent), fight.weapon.name, fight.rolled) == (
+        "Bear: B1 B2",
+        "Mallet",
+        (1, 5),
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,8 +66,11 @@ def test_a_save_means_the_same_after_an_editor_has_saved_it_again(data):
         (b"", "empty"),
         (FROZEN[:300], "cut short"),
         (FROZEN.replace(b'"stairs"', b'"stajrs"'), "checksum"),
-        (FROZEN.replace(b'"version": 1', b'"version": 2', 1), "later release"),
+        (FROZEN.replace(b'"version": 1', b'"version": 3', 1), "later release"),
         (MILL.encode(), "not a saved run"),
+        ((ROOT / "static/img/icon-192.png").read_bytes(), "not a saved run"),
+        (b"%PDF-1.7 a document", "not a saved run"),
+        (FROZEN.replace(rb"\u00e9", b"\xe9"), "Save it as plain text in UTF-8"),
         (b'{"name": "package"}', "not a saved run"),
         (b" " * (MAX_BYTES + 1), "32 KB"),
         (b"[" * 10_000, "far more lists"),

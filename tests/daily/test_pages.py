@@ -225,7 +225,7 @@ def test_a_released_cookie_still_opens(client):
 def test_a_tampered_cookie_or_one_from_a_later_release_is_a_fresh_start_that_says_so(client):
     finish(client)
     with client.session_transaction("/daily") as session:
-        session["version"] = 2
+        session["version"] = 3
     for token in (cookie(client).value, cookie(client).value + "x"):
         client.set_cookie("webgame.daily", token, path="/daily")
         assert View.visit(client, "/daily").notice == "unreadable"

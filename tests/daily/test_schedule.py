@@ -74,9 +74,9 @@ def test_a_table_leaves_no_option_to_its_default_and_fills_whole_weeks(game):
 
 @each_game
 def test_no_two_days_in_a_week_are_alike_and_every_setting_comes_up(game):
-    year = [daily_options(day, game) for day in range(MONDAY, MONDAY + 365)]
-    assert all(len(set(year[start : start + 7])) == 7 for start in range(358))
-    assert set(year) == set(settings_of(game))
+    years = [daily_options(day, game) for day in range(MONDAY, MONDAY + 730)]
+    assert all(len(set(years[start : start + 7])) == 7 for start in range(723))
+    assert set(years) == set(settings_of(game))
 
 
 @each_game
@@ -98,11 +98,12 @@ def test_every_setting_holds_a_real_risk_within_the_range_that_the_manual_gives(
 
 @each_game
 def test_the_week_gets_harder_from_monday_to_sunday(game):
-    weekdays = [
-        mean({figure(game, daily_options(day + 7 * week, game)) for week in range(52)})
-        for day in range(MONDAY, MONDAY + 7)
-    ]
-    assert weekdays == sorted(weekdays, reverse=True)
+    for table in game.daily_tables:
+        weekdays = [
+            mean({figure(game, daily_options(day, game, "", table.first_day)) for day in days})
+            for days in (range(first, first + 364, 7) for first in range(MONDAY, MONDAY + 7))
+        ]
+        assert weekdays == sorted(weekdays, reverse=True)
 
 
 @each_game

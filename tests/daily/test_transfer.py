@@ -241,7 +241,7 @@ def test_a_link_that_cannot_be_read_says_why_and_changes_nothing(app, client, ot
         finish(device)
     token = link_of(client).rpartition("/")[2]
     with app.test_request_context():
-        later = signer_for(":transfer").sign("2abc").decode()
+        later = signer_for(":transfer").sign("3abc").decode()
     for bad, cause in [
         (token[:-5], "is damaged"),
         (token[:5] + "é" + token[6:], "is damaged"),

@@ -7,7 +7,7 @@ from webgame.groups.dashboard import pending_challenges, read_dashboard
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption, IllegalMove
-from webgame.rules.game import Result
+from webgame.rules.game import Degree, Result
 
 LONG_LOCK = {"columns": 4}
 """Eight dice, so that two attempts are alike by chance once in 1.7 million."""
@@ -131,14 +131,16 @@ def test_a_form_drawn_from_an_older_sheet_is_stale(party):
 def test_an_edit_made_during_a_game_survives_its_result(party):
     brought = Sheet.read({"hp": 8, "max_hp": 20, "weapon": ["Grenade: RR 1x", "Axe: BB"]})
     party.set_sheet(party.ann, hp=15, max_hp=20, weapon=["Grenade: RR 1x", "Axe: BB", "Bow: R"])
-    party.ann.does(sheets.carry, brought, Result("won", "", {}, {"hp": 5, "weapon": ["Axe: BB"]}))
+    party.ann.does(
+        sheets.carry, brought, Result(Degree.CLEAN, "", {}, {"hp": 5, "weapon": ["Axe: BB"]})
+    )
     plain = party.ann.member.sheet.plain
     assert (plain["hp"], plain["weapon"]) == (12, ["Axe: BB", "Bow: R"])
 
 
 def test_a_wound_taken_during_an_edit_survives_the_edit(party):
     shown = party.ann.member
-    party.ann.does(sheets.carry, shown.sheet, Result("won", "", {}, {"hp": 4}))
+    party.ann.does(sheets.carry, shown.sheet, Result(Degree.CLEAN, "", {}, {"hp": 4}))
     party.gwen.does(sheets.edit, party.ann.id, shown.sheet_json, {**shown.sheet.plain, "skill": 2})
     assert (party.ann.member.sheet.hp, party.ann.member.sheet.skill) == (4, 2)
 
@@ -199,7 +201,7 @@ def test_every_free_roll_is_logged_and_uses_the_sheets_mutations(party):
 
 
 def test_a_mutation_from_a_free_roll_goes_onto_the_sheet(party, monkeypatch):
-    monkeypatch.setattr("webgame.play.progress.keyed_source", lambda *_: lambda bound: 3)
+    monkeypatch.setattr("webgame.rules.record.keyed_source", lambda *_: lambda bound: 3)
     party.ann.move(free_roller.blank(party.ann.member).id, "roll")
     assert party.ann.member.sheet.mutations == (4,)
     assert party.log()[-1] == "Ann rolled 4, 4 and 4: MUTANT! 12. The 4 mutates."

@@ -2,6 +2,7 @@
 
 import io
 import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -44,6 +45,7 @@ MASTER = [
     "POST /<group_id>/members/<member_id>/remove",
     "POST /<group_id>/delete",
 ]
+ISSUED_LINK = "GET /<group_id>/members/<member_id>/link"
 
 
 class Scene:
@@ -96,7 +98,7 @@ def test_every_route_is_listed_here(app):
         for method in rule.methods & {"GET", "POST"}
         if rule.endpoint.startswith("groups.")
     }
-    assert routes == {*ANYONE, *WITH_A_SECRET, *MEMBERS, *THE_PLAYER, *MASTER}
+    assert routes == {*ANYONE, *WITH_A_SECRET, *MEMBERS, *THE_PLAYER, *MASTER, ISSUED_LINK}
 
 
 def test_outsiders_see_nothing_and_change_nothing(scene, evening):
@@ -166,6 +168,20 @@ def test_no_page_shows_a_member_a_secret_of_someone_elses(scene, evening):
     pages = "".join(scene.ask(evening.gwen, r).text for r in MEMBERS + MASTER if "GET" in r)
     assert secrets[0] in pages
     assert secrets[2] not in pages
+
+
+def test_a_new_link_can_be_reloaded_by_the_master_who_issued_it_until_it_is_replaced(
+    scene, evening
+):
+    gwen, route = evening.gwen, ISSUED_LINK.replace("GET", "POST")
+    assert scene.ask(gwen, ISSUED_LINK).status_code == 404
+    page = scene.ask(gwen, route).location
+    first, again = (View.visit(gwen.client, page).words("#private-link") for _ in range(2))
+    assert first == again
+    assert evening.bob.client.get(page).status_code == 403
+    assert evening.device().client.get(page).status_code == 404
+    evening.device().enter(urlsplit(first).path).open("/me").press("Replace my link")
+    assert gwen.client.get(page).status_code == 404
 
 
 def test_a_wrong_secret_opens_no_door_and_names_no_group(scene, evening):

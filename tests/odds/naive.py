@@ -7,10 +7,13 @@ from itertools import permutations, product
 from webgame.rules.mutantor.trial import Trial
 
 
-def _position(state):
+def position(state):
     """A trial remembers its throws, which do not matter to what comes next."""
     if isinstance(state, Trial):
-        return len(state.scored), state.score, state.mutations, tuple(sorted(state.landed))
+        dice = sorted((face, place in state.lifted) for place, face in enumerate(state.landed))
+        held = tuple(0 if lifted else face for face, lifted in dice)
+        pushes = state.pushes_spent, bool(state.landed and state.pushed)
+        return len(state.scored), state.score, state.mutations, tuple(sorted(held)), pushes
     return state
 
 
@@ -24,15 +27,15 @@ def expectimax(payoff):
     def value(state):
         if state.result:
             return tuple(map(Fraction, payoff(state.result)))
-        position = _position(state)
-        if position not in known:
+        key = position(state)
+        if key not in known:
             if state.moves:
-                known[position] = max(value(state.after_move(move)) for move in state.moves)
+                known[key] = max(value(state.after_move(move)) for move in state.moves)
             else:
                 rolls = product(range(1, 7), repeat=state.dice_wanted)
                 values = [value(state.after_roll(roll)) for roll in rolls]
-                known[position] = tuple(sum(v) / len(values) for v in zip(*values, strict=True))
-        return known[position]
+                known[key] = tuple(sum(v) / len(values) for v in zip(*values, strict=True))
+        return known[key]
 
     return value
 

@@ -15,6 +15,7 @@ from webgame.odds import cache, pool
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.combat.studies import MAX_CHART_WORK
 from webgame.odds.games import ANALYSES
+from webgame.rules.twentythree.difficulty import PACE, POWER, WEIGHTS
 
 PAGE = Path(__file__).parents[2] / "docs/odds.md"
 TEXT = PAGE.read_text("utf-8")
@@ -52,6 +53,13 @@ def test_the_python_examples_run():
 def test_the_command_prints_what_is_shown():
     command, output = re.search(r"(?s)```console\n\$ webgame (.+?)\n(.*?)```", TEXT).groups()
     assert CliRunner().invoke(main, shlex.split(command)).stdout == output
+
+
+def test_the_model_of_23_has_the_stated_constants():
+    table = TEXT.split("| Trait")[1].split("\n\n")[0]
+    stated = re.findall(r"(?m)^\| `(\S+)` \| (-?\d\.\d\d) \|", table.replace("−", "-"))
+    assert {trait: float(cost) for trait, cost in stated} == WEIGHTS
+    assert f"{PACE} × numbers + ease^−{POWER}" in TEXT
 
 
 def test_a_fights_work_follows_the_stated_formula():

@@ -74,9 +74,8 @@ def test_the_census_of_five_dice_agrees_with_the_rules(target):
 
 
 def test_the_examples_in_the_docstrings_hold():
-    assert [doctest.testmod(module) for module in (odds, sys.modules[odds.solve.__module__])] == [
-        (0, 1)
-    ] * 2
+    modules = odds, sys.modules[odds.solve.__module__]
+    assert [doctest.testmod(module) for module in modules] == [(0, 1), (0, 2)]
 
 
 @pytest.mark.parametrize("numbers", [[1, 4, 6, 6], (6, 6, 4, 1), "1 4 6 6", iter([1, 4, 6, 6])])

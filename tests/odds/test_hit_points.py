@@ -4,8 +4,8 @@ import pytest
 
 from webgame.odds import figures
 from webgame.odds.analysis import HitPointCosts
+from webgame.odds.mutantor.hands import ROLLS
 from webgame.odds.mutantor.hit_points import chance_alive
-from webgame.odds.mutantor.solver import ROLLS
 from webgame.rules.mutantor.trial import MutantorOptions, Trial
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 from fractions import Fraction
 from itertools import combinations_with_replacement, permutations, product
+from statistics import median
 
 import pytest
 
@@ -96,6 +97,24 @@ def test_the_grades_add_up_to_the_solvable_share_and_primes_are_marked():
     assert rows[22].values[4] == Fraction(103, 162) - Fraction(
         49, 81
     )  # Those that need a fraction.
+
+
+@pytest.mark.parametrize("given", [{"use": "any"}, {"target": 61, "fractions": "no"}])
+def test_the_ladder_gives_the_median_time_of_the_rolls_that_make_each_prime(given):
+    rolls = list(product(range(1, 7), repeat=3))
+    for row in answer(setup("23", dice=3, **given), "ladder").rows:
+        times = [odds.difficulty(roll, **given | {"target": row.label}) for roll in rolls]
+        solved = [time for time in times if time is not None]
+        assert row.estimate == (median(solved) if solved else None)
+
+
+def test_the_ladders_seconds_follow_its_older_columns_and_are_blank_with_no_solution():
+    text = chart_csv(answer(setup("23", dice=3, target=37), "ladder"))
+    head, *rows = csv.reader(io.StringIO(text.removeprefix("\ufeff")))
+    exact = ["Solvable (numerator)", "Solvable (denominator)"]
+    assert head == ["Target", "Solvable", *exact, "Typical seconds"]
+    seconds = {row[0]: row[-1] for row in rows}
+    assert (seconds["37"], seconds["53"]) == (f"{odds.difficulty([1, 6, 6], 37):.1f}", "")
 
 
 def test_the_solver_grades_any_roll_or_says_that_it_has_no_solution():

@@ -7,11 +7,11 @@ EXAMPLE = "44 a4 d4 61 c6 f1 25 b2"  # 426 over 451
 
 
 def test_the_result_is_top_minus_bottom_and_the_last_cell_fills_itself():
-    assert played("lockpick", EXAMPLE).result.detail == {"result": -25, "distance": 25}
+    assert played("lockpick", EXAMPLE).result.facts == {"result": -25, "distance": 25}
 
 
 def test_adding_aims_at_sevens():
-    assert played("lockpick", EXAMPLE, operation="add").result.detail == {
+    assert played("lockpick", EXAMPLE, operation="add").result.facts == {
         "result": 877,
         "distance": 100,
     }

@@ -75,7 +75,7 @@ def test_a_trial_ends_as_soon_as_the_target_is_reached_or_the_rolls_run_out():
 
 def test_a_result_counts_horrors_abominations_and_mutantors():
     result = played("mutantor", "112 111 333 333 k114 256").result
-    assert result.detail == {
+    assert result.facts == {
         "score": 16,
         "mutations": [3],
         "horrors": 2,

@@ -33,6 +33,7 @@ def test_the_defaults():
             "mutations": "none",
             "lasts": "always",
             "mode": "trial",
+            "pushes": 0,
         },
     }
 

@@ -34,7 +34,7 @@ def test_any_legal_play_ends_is_never_stuck_and_replays_identically(game, data, 
 @pytest.mark.parametrize("kept", KEPT, ids=range(len(KEPT)))
 def test_records_of_version_1_still_replay(kept):
     record = Record.read(kept["text"])
-    assert (record.status, record.result.detail) == (kept["status"], kept["detail"])
+    assert (record.status, record.result.facts) == (kept["status"], kept["detail"])
 
 
 def test_a_replay_searches_for_nothing(monkeypatch):

@@ -52,7 +52,8 @@ def test_a_new_target_searches_no_hand_again(monkeypatch):
 
 def test_824_rolls_make_23_and_no_grade_holds_half_of_them():
     grades = Counter(grade(roll, Goal(23)) for roll in solvable_rolls(4, Goal(23)))
-    assert grades == dict(zip(GRADES, (274, 362, 148, 40), strict=True))
+    assert grades == dict(zip(GRADES, (210, 358, 216, 40), strict=True))
+    assert max(grades.values()) <= 824 / 2
 
 
 def test_a_roll_is_fiendish_exactly_when_it_needs_a_fraction():

@@ -39,6 +39,7 @@ def test_an_embed_credits_its_designer_sets_no_cookie_and_marks_its_result_once(
     result = json.loads(ended.soup.select_one("[data-result]")["data-result"])
     assert (result["game"], result["outcome"]) == (game, ended.outcome)
     assert keys <= set(result["detail"])
+    assert GAMES[game].degrees[result["detail"]["degree"]].name == ended.words(".degree")
     assert not client._cookies
     resumed = ended.post(do="resume")
     assert (resumed.outcome, resumed.soup.select("[data-result]")) == (ended.outcome, [])

@@ -30,6 +30,7 @@ class PlayedRun:
     ending: str | None
     """The id of its ending, or None if it got stuck."""
     victory: bool
+    score: int
 
 
 def play_runs(adventure: Adventure, runs: int, seed: int) -> Iterator[PlayedRun]:
@@ -58,11 +59,13 @@ def play_run(player: RandomPlayer, character: str, seed: str) -> PlayedRun:
         run = player.act(run)
         if run.progress:
             games.append(run.progress.record.game.id)
-            run = engine.apply_result(run, player.play(run.progress.record, run.sheet.science))
+            run = player.play(run)
     ending = adventure.endings.get(run.place)
     words = sum(len(text.split()) for text in read + engine.passages(run))
     reached, victory = run.place if ending else None, bool(ending and ending.victory)
-    return PlayedRun(character, player.name, tuple(scenes), tuple(games), words, reached, victory)
+    return PlayedRun(
+        character, player.name, tuple(scenes), tuple(games), words, reached, victory, run.score
+    )
 
 
 def margin(wins: int, runs: int) -> float:
@@ -103,6 +106,8 @@ def report(adventure: Adventure, played: Sequence[PlayedRun]) -> str:
             *(_share([a == b for r in side for a, b in pairwise(r.games)]) for side in sides),
         ],
     ]
+    if adventure.keeps_score:
+        lengths.append(["Score", *(_mean([r.score for r in side]) for side in sides)])
     tables = {
         "Wins, with 95% margins": wins,
         "Endings": endings,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
+from webgame.adventures.run import Run
 from webgame.play.sheet import Sheet
 from webgame.rules.gear.notation import Weapon
 from webgame.rules.shared_options import MUTATIONS
@@ -17,6 +18,8 @@ _NUMBERS = {
     "skill": ("lock skill",) * 2,
     "science": ("science",) * 2,
 }
+_LEVELS = "hp", "skill", "science"
+_THINGS = "weapon", "items", "ammo", "mutations"
 
 
 @dataclass(frozen=True)
@@ -25,27 +28,45 @@ class Needs:
 
     character: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
+    score: int = 0
+    unless: "Needs | None" = None
+    """Things of which the run must have none."""
     hp: int = 0
     skill: int = 0
     science: int = 0
+    weapon: tuple[Weapon, ...] = ()
     items: tuple[str, ...] = ()
     ammo: tuple[str, ...] = ()
     mutations: tuple[int, ...] = ()
 
-    def applies(self, character: str, marks: Iterable[str]) -> bool:
-        """Whether the character and the marks match. If not, the choice or aside is hidden."""
-        made = set(marks)
-        for_character = not self.character or character in self.character
-        return for_character and made.issuperset(self.marks) and made.isdisjoint(self.unless)
+    def applies(self, run: Run) -> bool:
+        """Whether the run is one that it is for. If not, the choice or aside is hidden."""
+        return (
+            (not self.character or run.character in self.character)
+            and set(self.marks) <= set(run.marks)
+            and run.score >= self.score
+            and not (self.unless and self.unless._has_any(run))
+        )
+
+    def _has_any(self, run: Run) -> bool:
+        sheet = run.sheet
+        levels = [(getattr(self, name), getattr(sheet, name)) for name in _LEVELS]
+        things = [(getattr(self, name), getattr(sheet, name)) for name in _THINGS]
+        levels.append((self.score, run.score))
+        things += [(self.character, [run.character]), (self.marks, run.marks)]
+        return any(0 < named <= had for named, had in levels) or any(
+            set(named) & set(had) for named, had in things
+        )
 
     def lacking(self, sheet: Sheet, item_name: Callable[[str], str]) -> list[str]:
         """What the sheet lacks, in words."""
         lacks = [
             counted(getattr(self, name), *_NUMBERS[name])
-            for name in ("hp", "skill", "science")
+            for name in _LEVELS
             if getattr(sheet, name) < getattr(self, name)
         ]
+        if self.weapon and not set(self.weapon) & set(sheet.weapon):
+            lacks.append(listed([weapon.title for weapon in self.weapon], "or"))
         if _without(self.items, sheet.items):
             lacks += tallied(map(item_name, self.items))
         if _without(self.ammo, sheet.ammo):
@@ -58,7 +79,7 @@ class Needs:
 
 @dataclass(frozen=True)
 class Effects:
-    """The changes that an outcome makes to a sheet, and the marks that it sets."""
+    """The changes that an outcome makes to a sheet, the marks that it sets, and its score."""
 
     hp: int = 0
     max_hp: int = 0
@@ -72,6 +93,7 @@ class Effects:
     drop_items: tuple[str, ...] = ()
     drop_ammo: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
+    score: int = 0
 
     def on(self, sheet: Sheet) -> Sheet:
         """The sheet after these effects, held within its limits."""
@@ -142,9 +164,19 @@ def changes(before: Sheet, after: Sheet, item_name: Callable[[str], str]) -> lis
 
 def preview(effects: Effects, sheet: Sheet, item_name: Callable[[str], str]) -> list[Change]:
     """Previews effects. Hit points are given in full, as a challenge may wound first."""
-    rest = changes(sheet, replace(effects.on(sheet), hp=sheet.hp), item_name)
-    hp = Change(effects.hp > 0, counted(abs(effects.hp), *_NUMBERS["hp"]))
-    return [hp, *rest] if effects.hp else rest
+    after = effects.on(sheet)
+    hp = min(effects.hp, after.hp - sheet.hp) if effects.max_hp < 0 else effects.hp
+    found = [Change(hp > 0, counted(abs(hp), *_NUMBERS["hp"]))] * bool(hp)
+    found += changes(sheet, replace(after, hp=sheet.hp), item_name)
+    owned = [w.title for w in effects.weapon if w in sheet.weapon and not w.consumable]
+    found += [Change(False, f"{title}: you have one", signed=False) for title in owned]
+    if effects.overfills(sheet):
+        found.append(Change(False, "too much to carry", signed=False))
+    return found + score_change(effects.score)
+
+
+def score_change(points: int) -> list[Change]:
+    return [Change(points > 0, counted(abs(points), "point"))] if points else []
 
 
 def weapon_rank(weapon: Weapon) -> int:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from webgame.adventures.effects import Change, preview
-from webgame.adventures.run import TRAIL, ChallengeTally, Run, StepReport
-from webgame.adventures.story import DEATH, EVENTS, Adventure, Choice, Outcome, StoryPage, key_of
+from webgame.adventures.outcomes import RolledEvent, apply_outcomes, events_in
+from webgame.adventures.run import MAX_PASSED_OVER, TRAIL, ChallengeTally, Run, StepReport
+from webgame.adventures.story import DEATH, Adventure, Choice, Outcome, Scene, StoryPage, key_of
 from webgame.play.progress import Policy, Progress
 from webgame.play.sheet import Sheet
 from webgame.rules.dice import keyed_source
 from webgame.rules.errors import IllegalMove
-from webgame.rules.game import Game, Result
+from webgame.rules.game import Degree, Game, Result
 from webgame.rules.record import Record
 from webgame.rules.words import listed
 
@@ -49,17 +49,12 @@ class Engine:
         return [page.text] + [
             aside.text
             for aside in page.asides
-            if aside.needs.applies(run.character, run.marks)
-            and not aside.needs.lacking(run.sheet, str)
+            if aside.needs.applies(run) and not aside.needs.lacking(run.sheet, str)
         ]
 
     def offers(self, run: Run) -> list[OfferedChoice]:
         scene = self.adventure.scenes.get(run.place)
-        return [
-            OfferedChoice(choice, choice.needs.lacking(run.sheet, self.adventure.item_name))
-            for choice in (scene.choices if scene and not run.progress else ())
-            if choice.needs.applies(run.character, run.marks)
-        ]
+        return self._offers_in(scene, run) if scene and not run.progress else []
 
     def current_choice(self, run: Run) -> Choice | None:
         """The choice whose challenge is being played.
@@ -83,26 +78,6 @@ class Engine:
             item for item in dict.fromkeys(run.sheet.items) if item in items and items[item].use
         ]
 
-    def stakes(self, run: Run, choice: Choice, outcome: Outcome) -> list[Change]:
-        """What an outcome would do, as far as the player may know beforehand."""
-        if choice.secret:
-            return []
-        before = choice.spend.on(run.sheet)
-        after = outcome.effects.on(before)
-        ending = self.adventure.endings.get(outcome.go if after.hp else DEATH)
-        if not ending:
-            found = preview(outcome.effects, before, self.adventure.item_name)
-            remembered = not set(outcome.effects.marks) <= set(run.marks)
-            return found + [Change(True, "may matter later", signed=False)] * remembered
-        fate = (
-            "victory"
-            if ending.victory
-            else "defeat"
-            if after.hp and outcome.go != DEATH
-            else "death"
-        )
-        return [Change(ending.victory, fate, signed=False)]
-
     def choose(self, run: Run, key: str) -> Run:
         offer = next((offer for offer in self.offers(run) if offer.choice.key == key), None)
         if not offer:
@@ -112,12 +87,15 @@ class Engine:
         choice = offer.choice
         if not choice.challenge:
             return self._arrive(
-                _apply_outcomes(run, [Outcome(effects=choice.spend), choice.win]), choice.win.go
+                apply_outcomes(run, [Outcome(effects=choice.spend), choice.win]), choice.win.go
             )
         sheet = choice.spend.on(run.sheet)
-        record = Record.begin(choice.challenge.game, choice.challenge.options_for(sheet))
+        record = Record.begin(
+            choice.challenge.game, self.adventure.options_for(choice.challenge, sheet)
+        )
         progress = Progress(record, key_of(run.stamp) + key_of(run.stamp + key))
-        others = tuple(c.key for c in self._choices_of(run, record.game) if c is not choice)
+        alike = [c.key for c in self._choices_of(run, record.game) if c is not choice]
+        others = tuple(alike[:MAX_PASSED_OVER])
         paid = StepReport(run.sheet) if sheet != run.sheet else None
         return replace(
             run, sheet=sheet, report=paid, choice=key, passed_over=others, progress=progress
@@ -127,7 +105,7 @@ class Engine:
         use = self.adventure.items[item].use if item in self.usable(run) else None
         if not use:
             raise IllegalMove("That cannot be used now.")
-        run = _apply_outcomes(
+        run = apply_outcomes(
             run,
             [
                 replace(
@@ -137,36 +115,38 @@ class Engine:
         )
         return run if run.sheet.hp else self._arrive(run, DEATH)
 
+    def with_progress(self, run: Run, progress: Progress) -> Run:
+        """The run after a move in its challenge. If an event has killed, the run ends there."""
+        run = replace(run, progress=progress)
+        sheet = run.sheet
+        for event in self._events(run):
+            sheet = event.outcome.effects.on(sheet)
+            if not sheet.hp:
+                return self._finish(run, None, killed_by=event)
+        return run
+
     def leave_challenge(self, run: Run, review: ChallengeTally | None = None) -> Run:
         """Leaves a finished challenge, adding its review to the run's."""
         if not (run.progress and run.progress.record.result):
             raise IllegalMove("Finish the challenge first.")
         return self.apply_result(run, run.progress.record.result, review)
 
-    def sheet_after(self, run: Run, result: Result) -> Sheet:
-        """The sheet as the challenge itself leaves it, before the story's reward or price."""
-        choice, after = self.current_choice(run), replace(run, sheet=run.sheet.after(result))
-        events = _event_outcomes(choice, result) if choice else []
-        return _apply_outcomes(after, events).sheet if events else after.sheet
+    def sheet_now(self, run: Run) -> Sheet:
+        """The sheet with what a challenge has done so far, before the story's reward or price.
+
+        A game under way goes on with the options that it began with, so only hit points change.
+        """
+        result = run.progress and run.progress.record.result
+        run = replace(run, sheet=run.sheet.after(result)) if result else run
+        sheet = apply_outcomes(run, [event.outcome for event in self._events(run)]).sheet
+        return sheet if result else replace(run.sheet, hp=sheet.hp, max_hp=sheet.max_hp)
 
     def apply_result(self, run: Run, result: Result, review: ChallengeTally | None = None) -> Run:
         """The run after the current challenge ends with this result."""
-        choice = self.current_choice(run)
-        if not (choice and choice.challenge and choice.lose):
+        if not (run.progress and self.current_choice(run)):
             raise IllegalMove("There is no challenge to finish.")
-        won, game = result.outcome == "won", choice.challenge.game.id
-        tally = (
-            run.tallies.get(game, ChallengeTally())
-            + ChallengeTally(played=1, won=won)
-            + (review or ChallengeTally())
-        )
-        outcome = choice.win if won else choice.lose
-        after = replace(_without_challenge(run), sheet=run.sheet.after(result), last_game=game)
-        after = _apply_outcomes(after, [*_event_outcomes(choice, result), outcome])
-        report = after.report and replace(after.report, before=run.sheet, won=won)
-        return self._arrive(
-            replace(after, report=report, tallies={**run.tallies, game: tally}), outcome.go
-        )
+        run = self.with_progress(run, run.progress)
+        return self._finish(run, result, review) if run.progress else run
 
     def reconcile(self, run: Run) -> tuple[Run, str]:
         """Fits a run to an adventure that may have been edited, with a notice of what changed."""
@@ -184,6 +164,8 @@ class Engine:
         elif run.progress and not self.current_choice(run):
             run = _cancel_challenge(run)
             notice += "Your challenge is no longer on offer, so choose again. "
+        if run.progress:
+            run = self.with_progress(run, run.progress)
         if not run.sheet.hp and run.place not in adventure.endings:
             run = self._arrive(_without_challenge(run), DEATH)
         if not notice:
@@ -192,6 +174,56 @@ class Engine:
         progress = run.progress and replace(run.progress, revision=run.progress.revision + 1)
         run = replace(run, turn=run.turn + 1, progress=progress)
         return run, f"This adventure has been edited. {notice}You keep all that you had."
+
+    def _offers_in(self, scene: Scene, run: Run) -> list[OfferedChoice]:
+        offers = [
+            OfferedChoice(choice, choice.needs.lacking(run.sheet, self.adventure.item_name))
+            for choice in scene.choices
+            if choice.needs.applies(run)
+        ]
+        if not scene.offer:
+            return offers
+
+        # Each choice has a draw of its own, so that using an item or an edit reshuffles no other.
+        def draw(choice: Choice) -> int:
+            return keyed_source(self.dice_key, SCOPE, f"{run.seed} {choice.key}", run.scenes)(2**32)
+
+        pool = [choice for choice, lacking in offers if not (lacking or choice.always)]
+        picked = {choice.key for choice in sorted(pool, key=draw)[: scene.offer]}
+        return [offer for offer in offers if offer.choice.always or offer.choice.key in picked]
+
+    def _events(self, run: Run) -> list[RolledEvent]:
+        choice = self.current_choice(run)
+        return events_in(run.progress.record, choice) if choice and run.progress else []
+
+    def _finish(
+        self,
+        run: Run,
+        result: Result | None,
+        review: ChallengeTally | None = None,
+        killed_by: RolledEvent | None = None,
+    ) -> Run:
+        """Ends the challenge with its result. One that an event has cut short counts as lost."""
+        choice = self.current_choice(run)
+        assert choice
+        assert choice.challenge
+        degree = (result and result.degree) or Degree.FAR
+        outcome, game = choice.outcome_at(degree), choice.challenge.game.id
+        tally = (
+            run.tallies.get(game, ChallengeTally())
+            + ChallengeTally(played=1, won=degree.won)
+            + (review or ChallengeTally())
+        )
+        sheet = run.sheet.after(result) if result else run.sheet
+        after = replace(_without_challenge(run), sheet=sheet, last_game=game)
+        after = apply_outcomes(after, [*(event.outcome for event in self._events(run)), outcome])
+        assert after.report
+        report = replace(after.report, before=run.sheet, won=degree.won)
+        if killed_by:
+            report = replace(report, fatal_event=killed_by.name, fatal_dice=killed_by.dice)
+        return self._arrive(
+            replace(after, report=report, tallies={**run.tallies, game: tally}), outcome.go
+        )
 
     def _choices_of(self, run: Run, game: Game) -> list[Choice]:
         scene = self.adventure.scenes.get(run.place)
@@ -226,27 +258,3 @@ def _cancel_challenge(run: Run) -> Run:
     """Cancels any current challenge, and gives back what was paid for it."""
     sheet = run.report.before if run.progress and run.report else run.sheet
     return replace(_without_challenge(run), sheet=sheet)
-
-
-def _event_outcomes(choice: Choice, result: Result) -> list[Outcome]:
-    """An outcome for each time that an event, such as a HORROR, happened in the game."""
-    counts = (
-        (outcome, result.detail.get(EVENTS[name], 0)) for name, outcome in choice.events.items()
-    )
-    return [outcome for outcome, count in counts for _ in range(count)]
-
-
-def _apply_outcomes(run: Run, outcomes: Sequence[Outcome]) -> Run:
-    """Applies outcomes in order. The dead stay dead, so it stops at 0 hit points."""
-    sheet, marks, overfull = run.sheet, set(run.marks), False
-    texts = [] if sheet.hp else [outcomes[-1].text]
-    for outcome in outcomes:
-        if sheet.hp:
-            overfull |= outcome.effects.overfills(sheet)
-            sheet = outcome.effects.on(sheet)
-            marks.update(outcome.effects.marks)
-            texts.append(outcome.text)
-    report = StepReport(
-        run.sheet, tuple(key_of(text) for text in dict.fromkeys(texts) if text), None, overfull
-    )
-    return replace(run, sheet=sheet, marks=tuple(sorted(marks)), report=report, turn=run.turn + 1)

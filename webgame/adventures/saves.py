@@ -14,10 +14,12 @@ from webgame.adventures.text import decoded
 from webgame.rules.errors import InputError, Unreadable
 
 KIND = "webgame save"
-VERSION = 1
+VERSION = 2
+"""The version that is written. It differs from version 1 only in the run that it holds."""
 MAX_BYTES = 32_000
 MAX_PACKED = 2150
 """The most bytes that a run may take when compressed, so that it fits in a cookie."""
+_NOT_A_SAVE = "This is not a saved run. Choose the .json file from “Save”."
 
 
 class BadSave(InputError):
@@ -61,9 +63,9 @@ class Save(NamedTuple):
         save = _json(data)
         if not isinstance(save, dict) or save.get("kind") != KIND:
             raise BadSave("This file is JSON, but it is not a saved run.")
-        if save.get("version") != VERSION:
+        if save.get("version") not in (1, VERSION):
             raise BadSave(
-                f"This server reads saves of version {VERSION}, and this is not one. "
+                f"This server reads saves up to version {VERSION}, and this is not one. "
                 "If it comes from a later release, the server needs an update."
             )
         content = {key: save.get(key) for key in ("adventure", "title", "run")}
@@ -108,7 +110,13 @@ def _canonical(content: object) -> bytes:
 def _json(data: bytes) -> Any:
     if len(data) > MAX_BYTES:
         raise BadSave(f"This file is too large for a save: the limit is {MAX_BYTES // 1000} KB.")
-    text = decoded(data)
+    try:
+        text = decoded(data)
+    except Unreadable:
+        # Advice on encodings helps with a spoiled save, but not with a picture.
+        if data.strip() and KIND.encode() not in data.replace(b"\0", b""):
+            raise BadSave(_NOT_A_SAVE) from None
+        raise
     if text.count("[") + text.count("{") > 400:
         raise BadSave("This file has far more lists and tables than a save.")
     try:
@@ -116,7 +124,7 @@ def _json(data: bytes) -> Any:
         return json.loads(text, parse_float=lambda digits: _whole(float(digits)))
     except json.JSONDecodeError as error:
         if KIND not in text:
-            raise BadSave("This is not a saved run. Choose the .json file from “Save”.") from None
+            raise BadSave(_NOT_A_SAVE) from None
         cause = "it is cut short" if not text.rstrip().endswith("}") else error.msg.lower()
         raise BadSave(f"This save is damaged at line {error.lineno}: {cause}.") from None
     except ValueError:

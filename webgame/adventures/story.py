@@ -1,15 +1,18 @@
 """An adventure as its author wrote it. Whatever holds one may trust every name in it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 
 from webgame.adventures.effects import Effects, Needs
 from webgame.play.sheet import Sheet
-from webgame.rules.game import Game
+from webgame.rules.errors import InputError
+from webgame.rules.game import Degree, Game
 from webgame.rules.games import GAMES
-from webgame.rules.options import Options
+from webgame.rules.options import Number, OneOf, Options
+from webgame.rules.words import signed
 
 DEATH = "death"
 """The ending that a run reaches at 0 hit points."""
@@ -35,6 +38,45 @@ class Outcome:
     text: str = ""
     effects: Effects = field(default_factory=Effects)
     go: str = ""
+    fatal: str = ""
+    """The text for a character whom it kills."""
+
+    @property
+    def always_kills(self) -> bool:
+        """Whether nobody survives it, so that its `text` was written for the dead."""
+        return self.go == DEATH or self.effects.hp <= -Sheet.most("hp")
+
+    @property
+    def death_text(self) -> str:
+        return self.fatal or (self.text if self.always_kills else "")
+
+
+@dataclass(frozen=True)
+class Boost:
+    """How an item changes every challenge of one game: numbers are added, and words are set."""
+
+    game: Game
+    changes: Mapping[str, int | str]
+
+    def __str__(self) -> str:
+        parts = []
+        for name, change in self.changes.items():
+            option = self.game.options.declared()[name]
+            value = (
+                f"({option.choices[str(change)]})"
+                if isinstance(option, OneOf)
+                else signed(f"{change:+}")
+            )
+            parts.append(f"{option.label} {value}".lower())
+        return f"{self.game.name}: {', '.join(parts)}"
+
+    def on(self, options: Options) -> dict[str, int | str]:
+        """The new values of the options that it changes."""
+        values = dict(self.changes)
+        for name, change in self.changes.items():
+            if isinstance(option := options.declared()[name], Number):
+                values[name] = min(max(getattr(options, name) + change, option.low), option.high)
+        return values
 
 
 @dataclass(frozen=True)
@@ -45,8 +87,16 @@ class StoryChallenge:
     counts: frozenset[str] = frozenset()
     """The keys of its result's detail."""
 
-    def options_for(self, sheet: Sheet) -> Options:
-        return sheet.options_for(self.game, self.given)
+    def options_for(self, sheet: Sheet, boosts: Iterable[Boost] = ()) -> Options:
+        """Its options for a character. A boost that would make them unplayable is passed over."""
+        given, options = self.given, sheet.options_for(self.game, self.given)
+        for boost in (boost for boost in boosts if boost.game is self.game):
+            with suppress(InputError):
+                changed = {**given, **boost.on(options)}
+                boosted = sheet.options_for(self.game, changed)
+                boosted.check_playable()
+                given, options = changed, boosted
+        return options
 
 
 @dataclass(frozen=True)
@@ -65,10 +115,26 @@ class Choice:
     events: Mapping[str, Outcome]
     secret: bool
     """Whether its outcomes are kept from the player beforehand."""
+    by_degree: Mapping[Degree, Outcome] = field(default_factory=dict)
+    """The outcomes that replace `win` or `lose` for one degree."""
+    always: bool = False
+    """Whether it is offered beside those that its scene picks at random."""
+
+    def outcome_at(self, degree: Degree) -> Outcome:
+        return self.by_degree.get(degree) or (
+            self.lose if self.lose and not degree.won else self.win
+        )
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        return [self.win, self.lose] if self.lose else [self.win]
+    def outcomes(self) -> dict[str, Outcome]:
+        """The outcomes that can happen, by their keys in the file."""
+        if not self.lose:
+            return {"then": self.win}
+        degrees = self.challenge.game.degrees if self.challenge else Degree
+        return {
+            d.value if d in self.by_degree else "win" if d.won else "lose": self.outcome_at(d)
+            for d in degrees
+        }
 
     @property
     def costs(self) -> tuple[tuple[str, int], ...]:
@@ -100,6 +166,8 @@ class Scene(StoryPage):
     """A page with choices."""
 
     choices: tuple[Choice, ...]
+    offer: int = 0
+    """How many of its choices it picks at random to offer, or 0 to offer all."""
 
     @property
     def games(self) -> set[str]:
@@ -129,6 +197,7 @@ class Item:
     name: str
     text: str
     use: Outcome | None
+    boost: Boost | None = None
 
 
 @dataclass(frozen=True)
@@ -153,17 +222,34 @@ class Adventure:
     scenes: Mapping[str, Scene]
     decks: Mapping[str, Deck]
     endings: Mapping[str, Ending]
+    warnings: tuple[str, ...] = ()
+    """Likely mistakes in its file, which do not stop it from being played."""
 
     @property
     def choices(self) -> Iterator[Choice]:
         return (choice for scene in self.scenes.values() for choice in scene.choices)
 
     @cached_property
+    def outcomes(self) -> list[Outcome]:
+        found = [o for c in self.choices for o in (*c.outcomes.values(), *c.events.values())]
+        return found + [item.use for item in self.items.values() if item.use]
+
+    @cached_property
     def texts(self) -> dict[str, str]:
-        """The text of every outcome, by its key."""
-        outcomes = [o for c in self.choices for o in (*c.outcomes, *c.events.values())]
-        outcomes += [item.use for item in self.items.values() if item.use]
-        return {key_of(outcome.text): outcome.text for outcome in outcomes}
+        """The texts of every outcome, by key."""
+        return {key_of(text): text for o in self.outcomes for text in (o.text, o.fatal)}
+
+    @cached_property
+    def keeps_score(self) -> bool:
+        return any(outcome.effects.score for outcome in self.outcomes)
+
+    def boosts(self, items: Iterable[str]) -> list[Boost]:
+        """The boosts of some items, once for each copy."""
+        known = (self.items[item] for item in items if item in self.items)
+        return [item.boost for item in known if item.boost]
+
+    def options_for(self, challenge: StoryChallenge, sheet: Sheet) -> Options:
+        return challenge.options_for(sheet, self.boosts(sheet.items))
 
     def page(self, place: str) -> StoryPage | None:
         return self.scenes.get(place) or self.endings.get(place)

@@ -32,8 +32,11 @@ def check(file: Path, runs: int, seed: int) -> None:
         raise SystemExit(2) from None
     for name, character in adventure.characters.items():
         warn(character.sheet, f"characters.{name}.")
+    for warning in adventure.warnings:
+        click.echo(f"Warning: {warning}", err=True)
     sizes = counted(len(adventure.characters), "character"), counted(len(adventure.scenes), "scene")
-    click.echo(f"{adventure.title}: {', '.join(sizes)}, no problems.")
+    warned = f", {counted(len(adventure.warnings), 'warning')}" if adventure.warnings else ""
+    click.echo(f"{adventure.title}: {', '.join(sizes)}, no problems{warned}.")
     if not runs:
         return
 

@@ -128,11 +128,12 @@ def _text_chart(chart: Chart) -> Iterator[str]:
     """A chart as lines of text: every series in figures, and the first as bars too."""
     block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
     top = max(row.values[0] for row in chart.rows) or Fraction(1)
-    table = [[chart.axis, *(series.measure.label for series in chart.series)]]
+    estimates = [chart.estimate] if chart.estimate else []
+    table = [[chart.axis, *(series.measure.label for series in chart.series), *estimates]]
     bars = [""]
     for row in chart.rows:
         texts = [s.measure.text(value) for s, value in zip(chart.series, row.values, strict=True)]
-        table.append([row.label, *texts])
+        table.append([row.label, *texts, *(row.estimate_text() for _ in estimates)])
         note = "<- yours" if row.current else chart.mark.lower() if row.marked else ""
         bars.append(f"{block * round(row.values[0] / top * _BAR)} {note}".strip())
     for line, bar in zip(_aligned(table), bars, strict=True):

@@ -1,6 +1,7 @@
 """What the daily's cookie holds, which stays small however many dates are played.
 
-Version 1 is the fields of `DailyHistory`, any of which may be absent. A day is a date's ordinal.
+Version 2 is the fields of `DailyHistory`, any of which may be absent. A day is a date's ordinal.
+In version 1, a round has no `table_day`.
 """
 
 from copy import deepcopy
@@ -16,7 +17,7 @@ _RECENT_SCORES = 30
 """How many scores matter more to another device than today's moves do."""
 
 
-class SavedRound(msgspec.Struct, frozen=True, array_like=True):
+class SavedRound(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     """One round. The schedule gives its options, so of its record only the steps are kept."""
 
     steps: str
@@ -25,6 +26,8 @@ class SavedRound(msgspec.Struct, frozen=True, array_like=True):
     status: str
     on_time: bool
     """Whether it was begun before its date was over."""
+    table_day: int = 1
+    """The first day of the schedule's table that it was played on."""
 
 
 class Score(NamedTuple):
@@ -35,7 +38,7 @@ class Score(NamedTuple):
 class DailyHistory(msgspec.Struct):
     """One player's rounds, scores and streaks."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     entries: dict[int, dict[str, SavedRound]] = {}
     """The rounds, by day and game. The day of the latest move comes last."""
     scores: dict[int, Score] = {}
@@ -45,6 +48,9 @@ class DailyHistory(msgspec.Struct):
     best: int = 0
     zone: str = DEFAULT_ZONE
     """The time zone in which the streak was last extended."""
+
+    def __post_init__(self) -> None:
+        self.version = 2  # Whichever was read, this is what will be written.
 
     def entry(self, day: int, game_id: str) -> SavedRound | None:
         return self.entries.get(day, {}).get(game_id)

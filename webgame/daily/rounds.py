@@ -16,7 +16,7 @@ from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.games import GAMES
 from webgame.rules.record import Record
-from webgame.rules.schedule import daily_options, daily_task
+from webgame.rules.schedule import daily_options, daily_task, table_day_for
 
 SCOPE = "daily"
 """The scope of the daily's dice. Neither it nor a round's seed may ever change."""
@@ -108,7 +108,7 @@ class Round:
 
     @property
     def task(self) -> str:
-        return daily_task(self.day.number, self.game)
+        return daily_task(self.day.number, self.game, table_day=self._table_day)
 
     @property
     def status(self) -> str:
@@ -149,13 +149,21 @@ class Round:
     def write(self, progress: Progress) -> None:
         day, record = self.day, progress.record
         steps = record.text.removeprefix(self._opening.text)
-        entry = SavedRound(steps, progress.revision, progress.draft, record.status, self.on_time)
+        entry = SavedRound(
+            steps, progress.revision, progress.draft, record.status, self.on_time, self._table_day
+        )
         day.history.write(day.number, self.game.id, entry, day.today.toordinal(), day.clock.zone)
 
     @property
     def _entry(self) -> SavedRound | None:
         return self.day.history.entry(self.day.number, self.game.id)
 
+    @property
+    def _table_day(self) -> int:
+        """A round keeps the table that it was begun on, even if an upgrade has brought another."""
+        return self._entry.table_day if self._entry else table_day_for(self.day.number, self.game)
+
     @cached_property
     def _opening(self) -> Record:
-        return Record.begin(self.game, daily_options(self.day.number, self.game))
+        options = daily_options(self.day.number, self.game, table_day=self._table_day)
+        return Record.begin(self.game, options)

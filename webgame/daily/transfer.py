@@ -1,7 +1,8 @@
 """What a player takes to another device, and the signed token that carries it in a link.
 
-A token, version 1, is `1`, then `_Packed` as deflated MessagePack in base64, a dot and the
-signature. It never expires, as merging it can lower nothing.
+A token, version 2, is `2`, then `_Packed` as deflated MessagePack in base64, a dot and the
+signature. In version 1, a round has no `table_day`. A token never expires, as merging it can
+lower nothing.
 """
 
 import zlib
@@ -19,7 +20,7 @@ from webgame.rules.errors import Unreadable
 MAX_TOKEN = 830
 """The longest token. With an address of 90 characters, its QR code is 101 squares a side."""
 
-_VERSION = b"1"
+_VERSION = b"2"
 
 
 class _Packed(msgspec.Struct, array_like=True):
@@ -73,7 +74,7 @@ class Transfer:
                 "This link is damaged, or was made by another site. Perhaps only part of it was "
                 "copied. Nothing was changed: make a new link on your other device."
             ) from None
-        if not signed.startswith(_VERSION):
+        if not signed.startswith((b"1", _VERSION)):
             raise Unreadable("This link was made by a later release. Nothing was changed.")
         packed = msgspec.msgpack.decode(zlib.decompress(base64_decode(signed[1:])), type=_Packed)
         scores = zip(accumulate(packed.gaps), map(Score, packed.won, packed.finished), strict=True)

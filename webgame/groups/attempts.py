@@ -14,7 +14,6 @@ from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.options import Options
 from webgame.rules.record import Record
-from webgame.rules.schedule import daily_options
 
 _NOT_YOURS = "This is another member's game."
 _OVER = "This game is over."
@@ -115,7 +114,7 @@ def _load(tx: MemberTransaction, attempt: Attempt) -> LoadedAttempt:
     if attempt.record:
         progress = attempt.progress
     else:
-        record = Record.begin(attempt.game, _first_options(attempt, challenge, player))
+        record = Record.begin(attempt.game, _first_options(tx, attempt, challenge, player))
         progress = Progress(record, attempt.seed, attempt.revision)
     if attempt.is_free and mine:
         progress = free_roller.refreshed(progress, player)
@@ -129,9 +128,11 @@ def _load(tx: MemberTransaction, attempt: Attempt) -> LoadedAttempt:
     return LoadedAttempt(attempt, player, challenge, progress, policy, _obstacle(tx, attempt))
 
 
-def _first_options(attempt: Attempt, challenge: Challenge | None, player: Member) -> Options:
+def _first_options(
+    tx: MemberTransaction, attempt: Attempt, challenge: Challenge | None, player: Member
+) -> Options:
     if attempt.day:
-        return daily_options(attempt.day, attempt.game, attempt.group_id)
+        return daily.options(tx, attempt.day, attempt.game)
     if challenge:
         try:
             return options_for(player, challenge.game, challenge.terms)

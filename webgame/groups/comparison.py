@@ -24,7 +24,9 @@ def side_by_side(*records: Record) -> list[tuple[Turn | None, ...]]:
 def _turns(record: Record) -> list[Turn]:
     turns = [Turn((), [])]
     for before, after in pairwise(record.history()):
-        if after.just_rolled:
+        if before.state.rerolling:  # It stays in its roll's row, or the later rows would not match.
+            turns[-1].moves.append(after.last_step)
+        elif after.just_rolled:
             turns.append(Turn(tuple(map(int, after.step)), []))
         else:
             turns[-1].moves.append(before.state.describe(after.step))

@@ -4,7 +4,10 @@ from datetime import date, timedelta
 
 from webgame.groups.model import Attempt, Member
 from webgame.groups.transactions import MemberTransaction
+from webgame.rules.game import Game
 from webgame.rules.games import GAMES
+from webgame.rules.options import Options
+from webgame.rules.schedule import daily_options
 
 
 def rounds(tx: MemberTransaction) -> list[Attempt]:
@@ -28,6 +31,15 @@ def blank(member: Member, day: date, game_id: str) -> Attempt:
     return Attempt(
         f"{member.id}-{seed}", member.group_id, member.id, game_id, seed, day.toordinal()
     )
+
+
+def options(tx: MemberTransaction, day: int, game: Game) -> Options:
+    """The settings of a round not yet begun.
+
+    Once a member has begun it, all get those settings, even if an upgrade has changed the schedule.
+    """
+    begun = tx.store.any_daily_attempt(tx.group.id, day, game.id)
+    return begun.progress.record.options if begun else daily_options(day, game, tx.group.id)
 
 
 def lapsed(tx: MemberTransaction, attempt: Attempt) -> bool:

@@ -37,6 +37,11 @@ def private_link(key: bytes, member: Member) -> str:
     return _secret(key, "member", member.id, member.nonce)
 
 
+def viewing_secret(key: bytes, member: Member) -> str:
+    """What lets the game master who issued a member's present link see it."""
+    return _secret(key, "issued", member.id, member.nonce)
+
+
 def matches(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 

@@ -49,6 +49,13 @@ _SWAP = attempts.update().where(
 )
 _IN_GROUP = attempts.c.group_id == bindparam("group_id")
 _UNREVIEWED = _ALL[Attempt].where(_IN_GROUP, attempts.c.stage == AttemptStage.ENDED)
+_ANY_DAILY = (
+    _ALL[Attempt]
+    .where(
+        _IN_GROUP, attempts.c.day == bindparam("day"), attempts.c.game_id == bindparam("game_id")
+    )
+    .limit(1)
+)
 _OPEN = _ALL[Attempt].where(
     _IN_GROUP,
     attempts.c.stage.in_([AttemptStage.WAITING, AttemptStage.PLAYING]),
@@ -135,6 +142,13 @@ class Store:
 
     def daily_attempts(self, group_id: str, day: int) -> list[Attempt]:
         return self._list(Attempt, attempts.c.group_id == group_id, attempts.c.day == day)
+
+    def any_daily_attempt(self, group_id: str, day: int, game_id: str) -> Attempt | None:
+        """One of the rounds of a game that members have begun on a day."""
+        found = self._run(
+            _ANY_DAILY, {"group_id": group_id, "day": day, "game_id": game_id}
+        ).first()
+        return Attempt(*found) if found else None
 
     def attempts(self, ids: Iterable[str]) -> list[Attempt]:
         return self._list(Attempt, attempts.c.id.in_(list(ids)))

@@ -1,12 +1,12 @@
-"""Exact odds under best play. `figures` and `solve` are public; the rest is private."""
+"""Exact odds under best play. `figures`, `solve` and `difficulty` are public, and no more."""
 
 from fractions import Fraction
 
 from webgame.odds.games import analysis_of
-from webgame.odds.twentythree.solve import solve
+from webgame.odds.twentythree.solve import difficulty, solve
 from webgame.rules.games import find_game
 
-__all__ = ["figures", "solve"]
+__all__ = ["difficulty", "figures", "solve"]
 
 
 def figures(game: str | int, /, **options: object) -> dict[str, Fraction]:

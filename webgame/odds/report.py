@@ -28,10 +28,11 @@ def chart_csv(chart: Chart) -> str:
     labels = [series.measure.label for series in chart.series]
     marks = [chart.mark] if chart.mark else []
     exact = [f"{label} ({part})" for label in labels for part in ("numerator", "denominator")]
+    estimates = [chart.estimate] if chart.estimate else []
     out = io.StringIO()
     out.write("\ufeff")  # Tells Excel that this is UTF-8.
     writer = csv.writer(out)
-    writer.writerow(map(csv_cell, [chart.axis, *labels, *marks, *exact]))
+    writer.writerow(map(csv_cell, [chart.axis, *labels, *marks, *exact, *estimates]))
     for row in chart.rows:
         writer.writerow(
             [
@@ -39,6 +40,7 @@ def chart_csv(chart: Chart) -> str:
                 *map(float, row.values),
                 *("yes" if row.marked else "no" for _ in marks),
                 *(part for value in row.values for part in value.as_integer_ratio()),
+                *("" if row.estimate is None else round(row.estimate, 1) for _ in estimates),
             ]
         )
     return out.getvalue()

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
-from webgame.odds.solver import Measure
+from webgame.odds.solver import Measure, percent
+from webgame.rules.game import Degree, Game
 from webgame.rules.options import Options, Plain
 
 Changes = Mapping[str, Plain]
@@ -31,6 +32,11 @@ class Row:
     current: bool = False
     """Whether it stands for the options as they are."""
     marked: bool = False
+    estimate: float | None = None
+    """Its value of the chart's estimate, if it has one."""
+
+    def estimate_text(self, places: int = 1) -> str:
+        return "none" if self.estimate is None else f"{self.estimate:.{places}f}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +57,11 @@ class Chart:
     method: str = ""
     mark: str = ""
     """What a marked row is, such as "Prime"."""
+    estimate: str = ""
+    """What the rows' estimates are, such as "Typical seconds". Only columns draw them.
+
+    An estimate comes from a model and has a unit of its own, so it is kept apart from the series.
+    """
 
 
 @dataclass(frozen=True)
@@ -82,3 +93,18 @@ class Study:
 
 def chances_of(*labels: str) -> list[Series]:
     return [Series(Measure(label)) for label in labels]
+
+
+def degrees_chart(game: Game, chances: Mapping[Degree, Fraction], method: str) -> Chart:
+    """The chance of each of a game's degrees, in its own words."""
+    shares = {words: chances.get(degree, Fraction(0)) for degree, words in game.degrees.items()}
+    commonest = max(shares, key=shares.__getitem__)
+    meanings = " ".join(f"{words.name}: {words.meaning}." for words in shares)
+    return Chart(
+        kind="bars",
+        axis="Degree",
+        series=chances_of("Chance"),
+        rows=[Row(words.name, [share]) for words, share in shares.items()],
+        finding=f"The likeliest ending is “{commonest.name}”, at {percent(shares[commonest])}.",
+        method=f"{meanings} {method}",
+    )

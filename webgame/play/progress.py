@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from webgame.odds.solver import Solver
-from webgame.rules.dice import keyed_source, read_roll
+from webgame.rules.dice import read_roll
 from webgame.rules.errors import IllegalMove, TryAgain, Unreadable, quoted
 from webgame.rules.game import HINT, Game
 from webgame.rules.options import Options
@@ -160,9 +160,7 @@ class Progress:
         if policy.own_dice:
             record = record.enter_roll(read_roll(typed))
         else:
-            record = record.roll(
-                keyed_source(policy.dice_key, policy.scope, progress.seed, record.rolls)
-            )
+            record = record.roll(record.next_source(policy.dice_key, policy.scope, progress.seed))
         return Progress(record, progress.seed, progress.revision + 1, typed_roll=policy.own_dice)
 
     def _checked_draft(self, draft: str) -> str:

@@ -1,7 +1,8 @@
 """A game's daily settings, written out in full so that no preset or default can move them.
 
 Never edit a table that has been released. To change a game's dailies, append a table whose
-`first_day` lies after the release.
+`first_day` lies after the release. A host may upgrade later still, so a stored round says which
+table it was played on.
 """
 
 from collections.abc import Mapping, Sequence

@@ -19,16 +19,17 @@ _SPAN = 2**64
 _PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 
 
-def keyed_source(key: bytes, scope: str, seed: str, roll: int) -> Source:
+def keyed_source(key: bytes, scope: str, seed: str, roll: int, again: bool = False) -> Source:
     """The random source for one roll: always the same, and unknowable without the key.
 
+    Dice of that roll that are picked up and rolled `again` have a source of their own.
     This is version 1 of a stored format. Games in progress and past dailies depend on it.
     """
-    draws = count()
+    draws, name = count(), f"{roll} again" if again else roll
 
     def draw(bound: int) -> int:
         while True:
-            message = f"dice 1\n{scope}\n{seed}\n{roll}\n{next(draws)}".encode()
+            message = f"dice 1\n{scope}\n{seed}\n{name}\n{next(draws)}".encode()
             number = int.from_bytes(hmac.digest(key, message, "sha256")[:8])
             if number < _SPAN - _SPAN % bound:  # The remainder above would favour low numbers.
                 return number % bound

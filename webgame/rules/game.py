@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple, Self
 
 from webgame.rules.daily_table import DailyTable
 from webgame.rules.dice import Roll, Source
@@ -17,15 +18,35 @@ HINTED = "?"
 """The prefix of a step that records a hint. Such a step cannot be undone."""
 
 
+class Degree(StrEnum):
+    """How well a game was won, or how badly it was lost. The ids are public."""
+
+    CLEAN = "clean"
+    COSTLY = "costly"
+    NEAR = "near"
+    FAR = "far"
+
+    @property
+    def won(self) -> bool:
+        return self in (Degree.CLEAN, Degree.COSTLY)
+
+
+class DegreeWords(NamedTuple):
+    """A game's own name for a degree, and what earns it."""
+
+    name: str
+    meaning: str
+
+
 @dataclass(frozen=True)
 class Result:
     """How a game ended."""
 
-    outcome: Literal["won", "lost"] | None
-    """Won or lost, or None where there is nothing to win, as with a free roll."""
+    degree: Degree | None
+    """None where there is nothing to win, as with a free roll."""
     headline: str
-    detail: Mapping[str, Any]
-    """The facts that an embedding page is told. Its keys are public."""
+    facts: Mapping[str, Any]
+    """The game's own part of `detail`."""
     carry: Mapping[str, Plain] = field(default_factory=dict)
     """What the player keeps, such as hit points, as options for another game."""
     affects_streak: bool = True
@@ -34,6 +55,17 @@ class Result:
     """How often the player rightly said that a roll could not be won."""
     manner: str = ""
     """Words to follow "won the game" in a sentence. If empty, the headline follows."""
+
+    @property
+    def outcome(self) -> Literal["won", "lost"] | None:
+        if self.degree is None:
+            return None
+        return "won" if self.degree.won else "lost"
+
+    @property
+    def detail(self) -> Mapping[str, Any]:
+        """What an embedding page is told. Its keys are public."""
+        return {**self.facts, "degree": self.degree.value} if self.degree else self.facts
 
 
 class State(ABC):
@@ -67,6 +99,21 @@ class State(ABC):
     @abstractmethod
     def describe(self, step: str) -> str:
         """A step in words, such as "put the 5 in the top hundreds"."""
+
+    @property
+    def rerolling(self) -> bool:
+        """Whether the dice wanted replace some of the last roll, and so are not a new roll."""
+        return False
+
+    @property
+    def events(self) -> Mapping[str, int]:
+        """How often each of `Game.events` has happened so far, by its key in `Result.detail`."""
+        return {}
+
+    @property
+    def event_dice(self) -> Roll:
+        """The dice of the roll that was counted in `events` last."""
+        return ()
 
     @property
     def dice_words(self) -> str:
@@ -142,6 +189,8 @@ class Game:
     options: type[Options]
     start: Callable[[Any], State]
     presets: Sequence[Setup]
+    degrees: Mapping[Degree, DegreeWords]
+    """The degrees that its results can have, best first."""
     next_games: Callable[[Any, Any], Sequence[Setup]] = _same_again
     """The games to offer next, given a finished state and the options first chosen."""
     daily_tables: Sequence[DailyTable] = ()

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from numbers import Real
@@ -25,6 +25,8 @@ class Option(ABC):
     label: str
     help: str
     default: Plain | None
+    added_later: bool = False
+    """Whether records were stored before it existed. If so, they leave it out at its default."""
     widget: ClassVar[str]
     repeatable: ClassVar[bool] = False
 
@@ -227,6 +229,25 @@ class Options:
     @property
     def warnings(self) -> Mapping[str, str]:
         """A warning, by option name, for each value that is valid but probably a mistake."""
+        return {}
+
+    @property
+    def why_unwinnable(self) -> str:
+        """Why no dice could win a game that can be played, or "" if some could."""
+        return ""
+
+    def degrees_ruled_out(self, hints: int) -> Collection[str]:
+        """The game's degrees that cannot happen with these options and so many hints."""
+        return ()
+
+    @property
+    def worst_wound(self) -> int:
+        """The most hit points that a win can cost."""
+        return 0
+
+    @property
+    def at_risk(self) -> Mapping[str, str]:
+        """What playing may take from the character besides hit points and ammo, by its cause."""
         return {}
 
     @classmethod

@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from typing import Literal
 from urllib.parse import parse_qs, quote_plus
 
-from webgame.rules.dice import Roll, Source
+from webgame.rules.dice import Roll, Source, keyed_source
 from webgame.rules.errors import IllegalMove, Unreadable, quoted
 from webgame.rules.game import HINTED, Game, Result, State
 from webgame.rules.games import find_game
@@ -36,6 +36,7 @@ class Record:
     step: str = ""
     """The roll or move that led here from `previous`."""
     rolls: int = 0
+    """How many rolls there have been. Rolling some dice again does not count as one."""
     hints: int = 0
 
     @staticmethod
@@ -86,11 +87,10 @@ class Record:
         """The last step in words, as an instruction."""
         if not self.previous:
             return "start"
-        return (
-            f"roll {listed(self.step)}"
-            if self.just_rolled
-            else self.previous.state.describe(self.step)
-        )
+        before = self.previous.state
+        if not self.just_rolled:
+            return before.describe(self.step)
+        return f"{'re-roll to' if before.rerolling else 'roll'} {listed(self.step)}"
 
     def history(self) -> Iterator["Record"]:
         """The record as it stood at the start and after each step."""
@@ -101,6 +101,11 @@ class Record:
     def move(self, move: str) -> "Record":
         self._check_unfinished()
         return _extended(self, self.state.step_for(move))
+
+    def next_source(self, key: bytes, scope: str, seed: str) -> Source:
+        """Where the next dice come from. Rolling some again leaves the later rolls as they were."""
+        again = self.state.rerolling
+        return keyed_source(key, scope, seed, self.rolls - again, again)
 
     def roll(self, source: Source) -> "Record":
         self._check_dice_wanted()
@@ -134,9 +139,15 @@ def _roll_step(roll: Roll) -> str:
 
 def options_text(options: Options) -> str:
     """Every option, as a query string that escapes only what it must, to keep cookies small."""
+    left_out = [
+        name
+        for name, option in options.declared().items()
+        if option.added_later and options.plain[name] == option.default
+    ]
     return "&".join(
         f"{name}={re.sub(r'[%&+ ]', lambda char: quote_plus(char[0]), entry)}"
         for name, entries in options.texts.items()
+        if name not in left_out
         for entry in entries
     )
 
@@ -164,4 +175,5 @@ def _extended(before: Record, step: str) -> Record:
     else:
         raise IllegalMove(f"The step {quoted(step)} is not possible at that point of the game.")
     hints = before.hints + step.startswith(HINTED)
-    return Record(before.game, state, before.header, before, step, before.rolls + rolled, hints)
+    rolls = before.rolls + (rolled and not before.state.rerolling)
+    return Record(before.game, state, before.header, before, step, rolls, hints)

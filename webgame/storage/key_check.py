@@ -11,7 +11,6 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, select
 
-from webgame.rules.dice import keyed_source
 from webgame.rules.record import Record
 from webgame.storage.database import Database
 from webgame.storage.errors import WrongKey
@@ -110,5 +109,5 @@ def _roll_again(connection: Connection, key: bytes) -> Iterator[bool]:
         kind = f"challenge/{challenge_id}" if challenge_id else "daily" if day else "free"
         for record in Record.read(text).history():
             if record.just_rolled and (before := record.previous):
-                source = keyed_source(key, f"group/{group_id}/{kind}", seed, before.rolls)
+                source = before.next_source(key, f"group/{group_id}/{kind}", seed)
                 yield before.roll(source).step == record.step

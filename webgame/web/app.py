@@ -25,7 +25,7 @@ from webgame.web.middleware import (
 )
 from webgame.web.middleware.sessions import SignedSessions
 from webgame.web.query import ForgivingRequest
-from webgame.web.views import crawlers, home, meter, play, replay, validation
+from webgame.web.views import crawlers, home, meter, play, replay, sprint, validation
 from webgame.web.views.adventures import routes as adventures
 from webgame.web.views.daily import routes as daily
 from webgame.web.views.embedding import routes as embedding
@@ -34,7 +34,8 @@ from webgame.web.views.lab import routes as lab
 
 MAX_BODY = 64 * 1024
 
-_AREAS = home, validation, play, meter, replay, embedding, lab, adventures, daily, groups, crawlers
+_AREAS = (home, validation, play, meter, replay, embedding, lab, crawlers)
+_FEATURES = (adventures, daily, groups, sprint)
 _log = logging.getLogger(__name__)
 
 
@@ -62,7 +63,7 @@ def build_app(settings: Settings) -> Flask:
     templating.install(app)
     for middleware in (compression, errors, guards, rate_limits, cookie_check, own_dice, proxy):
         middleware.install(app)
-    for area in _AREAS:
+    for area in (*_AREAS, *_FEATURES):
         app.register_blueprint(area.blueprint)
     return app
 

@@ -56,6 +56,8 @@ class Panel:
     """A template with the macros `ending` and `footer`, which differ with the way to play."""
     context: Mapping[str, Any] = field(default_factory=dict)
     """Whatever those macros need."""
+    template: str = ""
+    """A template that extends the game's own panel, where slots are not enough."""
     title: str = ""
     shows_meter: bool = False
     watching: bool = False
@@ -113,7 +115,7 @@ class Panel:
     def render(self) -> Markup:
         record = self.record
         html = render_template(
-            f"games/{record.game.folder}/panel.html",
+            self.template or f"games/{record.game.folder}/panel.html",
             panel=self,
             transition=self.transition,
             game=record.game,
@@ -127,6 +129,11 @@ class Panel:
         """Answers htmx with the panel alone, and others with its page or a redirect to it."""
         if is_htmx():
             return Response(self.render(), self.status)
-        if self.transition.changed and not is_embedded():
+        nothing_to_say = self.transition == Transition.unchanged(self.progress) and not self.notice
+        if (
+            request.method == "POST"
+            and (self.transition.changed or nothing_to_say)
+            and not is_embedded()
+        ):
             return see_other(self.url)
         return Response(render_page(), self.status)

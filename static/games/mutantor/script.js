@@ -1,6 +1,23 @@
-// The preview of a tap in MUTANTOR!: a mutant die offers its faces, and is turned to one of them.
+// The preview of a tap in MUTANTOR!: a die is held for a push, or a mutant die offers its faces and
+// is turned to one of them.
 "use strict";
 Taps.previews.mutantor = (button, panel) => {
+  if (button.id === "view") return;
+  if (button.id === "push") return panel.classList.add("pushing");
+  if (button.id.startsWith("hold-")) {
+    const isHeld = (die) => die.matches("[aria-pressed=true]");
+    button.setAttribute("aria-pressed", !isHeld(button));
+    const loose = [...panel.querySelectorAll(".dice button")].filter((die) => !isHeld(die));
+    const places = loose.map((die) => +die.id.at(-1) + 1).join(""), push = panel.querySelector("#push");
+    Taps.offer(push, places ? `p${places}${panel.matches(".own-dice") ? "" : " roll"}` : null);
+    push.textContent = push.dataset.labels.split("|")[loose.length];
+    push.classList.add("ready");
+    Taps.prompt(panel, push.dataset.pushing);
+    // Whoever has the keyboard on a die may want the next one too.
+    Site.pointTo(panel, button === document.activeElement || !places ? button : push);
+    return Taps.SELECTION;
+  }
+
   const picker = panel.querySelector(".faces");
   if (!button.value.startsWith("~")) {
     if (!("thenRolls" in button.dataset)) return;

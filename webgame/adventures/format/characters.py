@@ -1,29 +1,26 @@
-"""Reads the parts of a file that concern a character: sheets, needs, effects and challenges."""
+"""Reads the parts of a file that concern a character: sheets, needs and effects."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import cycle
 from typing import Any
 
 from webgame.adventures.effects import Effects, Needs
 from webgame.adventures.format.tables import TomlTable, nearest
-from webgame.adventures.story import StoryChallenge
+from webgame.adventures.run import MAX_COUNT
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError, quoted
-from webgame.rules.games import GAMES, UnknownGame, find_game
 from webgame.rules.options import Option
-from webgame.rules.record import Record
 from webgame.rules.shared_options import AMMO, MUTATIONS, OPPONENT, WEAPONS
-from webgame.rules.words import folded, how_to_shorten
+from webgame.rules.words import how_to_shorten
 
 MAX_AMMO_NAME = 16
 MAX_GAINS = 4
 """The most weapons or items that one outcome may give."""
+MAX_NEEDED_WEAPONS = 12
+MAX_POINTS = 1000
 
 _CATALOGUED: dict[str, Option] = {"weapon": WEAPONS, "opponent": OPPONENT}
-_PLAIN_SHEET = Sheet.read({})
 _LONE_COUNT = re.compile(
     r"(?i)(?<![^,;\n]) *(?:ammo +)?(?:[x×]\d+|\d+[x×])(?: +ammo)? *(?![^,;\n])"
 )
@@ -31,7 +28,7 @@ _LONE_COUNT = re.compile(
 
 @dataclass
 class CharacterReader:
-    """Reads sheets, needs, effects and challenges, checking the ids that they use."""
+    """Reads sheets, needs and effects, checking the ids that they use."""
 
     characters: Collection[str]
     items: Collection[str]
@@ -58,7 +55,7 @@ class CharacterReader:
             items=self._items(table, Sheet.most("items")),
             mutations=_faces(table, "mutations"),
         )
-        table.findings.supplied["item"].update(starting.items)
+        _note_given(table, starting)
         return starting.on(Sheet.read({"hp": hp, "max_hp": max_hp}))
 
     def effects(self, table: TomlTable) -> Effects:
@@ -76,9 +73,9 @@ class CharacterReader:
             mutations=_faces(table, "mutations"),
             cure=_faces(table, "cure"),
             marks=tuple(table.check_id("marks", mark) for mark in table.texts("marks")),
+            score=table.number("score", -MAX_POINTS, MAX_POINTS),
         )
-        table.findings.supplied["item"].update(effects.items)
-        table.findings.supplied["mark"].update(effects.marks)
+        _note_given(table, effects)
         return effects
 
     def losses(self, table: TomlTable, key: str) -> Effects:
@@ -86,76 +83,63 @@ class CharacterReader:
         items: list[str] = []
         ammo: list[str] = []
         for text in table.texts(key):
+            if text in table.findings.unread:
+                continue
             if text in self.items or nearest(text, self.items).lower() == text.lower() != "":
                 items.append(table.known(key, text, self.items, "item"))
             else:
                 ammo += _read_ammo(table, key, [text])
         _note_used(table, key, "item", items)
         _note_used(table, key, "item or ammo", ammo)
+        _note_used(table, key, "given ammo", ammo)
         return Effects(drop_items=tuple(items), drop_ammo=tuple(ammo))
 
     def needs(self, table: TomlTable) -> Needs:
         if not table.values:
             return Needs()
+        if isinstance(table.raw("unless"), dict):
+            unless = self._conditions(table.table("unless"))
+        else:
+            unless = Needs(marks=table.texts("unless"))
+            _note_used(table, "unless", "mark", unless.marks)
+        return replace(self._conditions(table), unless=None if unless == Needs() else unless)
+
+    def _conditions(self, table: TomlTable) -> Needs:
         needs = Needs(
             character=tuple(
                 table.known("character", name, self.characters, "character")
                 for name in table.texts("character")
             ),
             marks=table.texts("marks"),
-            unless=table.texts("unless"),
+            score=table.number("score", 0, MAX_COUNT),
             hp=_level(table, "hp"),
             skill=_level(table, "skill"),
             science=_level(table, "science"),
+            weapon=self._weapons(table, MAX_NEEDED_WEAPONS),
             items=self._items(table, Sheet.most("items")),
             ammo=self._ammo(table, "ammo"),
             mutations=_faces(table, "mutations"),
         )
         _note_used(table, "marks", "mark", needs.marks)
-        _note_used(table, "unless", "mark", needs.unless)
+        _note_used(table, "score", "score", ["score"] * bool(needs.score))
         _note_used(table, "items", "item", needs.items)
+        _note_used(table, "ammo", "given ammo", needs.ammo)
+        _note_used(table, "weapon", "weapon", list(map(str, needs.weapon)))
         return needs
 
-    def challenge(self, table: TomlTable) -> StoryChallenge | None:
-        """Reads a challenge, or gives None if its game is unknown."""
-        table.require("game", f"Choose from: {', '.join(GAMES)}.")
-        named = table.raw("game")
-        named = folded(str(named)) if isinstance(named, str) or named in range(1000) else ""
-        with suppress(UnknownGame):
-            named = find_game(named).id
-        given_one = table.raw("game") not in (None, "")
-        game = GAMES.get(table.known("game", named, GAMES, "game") if given_one else "")
-        if not game:
-            for key in table.values:
-                table.raw(key)  # With no game, there is no telling which options are right.
-            return None
-        given: dict[str, Any] = {}
-        problems = len(table.findings.problems)
-        for name in game.options.declared():
-            if name in Sheet.declared() and name not in table.values:
-                continue
-            value = self._notation_for(table, name, table.raw(name))
-            if name in Sheet.declared():
-                table.report(name, "This comes from the character. Remove it, or use an effect.")
-            elif value is not None:
-                table.option(name, game.options.declared()[name], value)
-                given[name] = value
-        challenge = StoryChallenge(game, given)
-        return (
-            _play_once(challenge, table) if len(table.findings.problems) == problems else challenge
-        )
-
-    def _notation_for(self, table: TomlTable, option: str, value: Any) -> Any:
+    def notation_for(self, table: TomlTable, option: str, value: Any) -> Any:
         """The notation that an id stands for. Anything else is notation already."""
         catalogue = self.catalogues.get(option)
         if not (catalogue and isinstance(value, str)):
             return value
+        if value in table.findings.unread:
+            return None
         if value not in catalogue and nearest(value, catalogue) and not _is_notation(option, value):
             value = table.known(option, value, catalogue, option)
         return catalogue.get(value, value)
 
     def _weapons(self, table: TomlTable, most: int) -> tuple[Any, ...]:
-        texts = [self._notation_for(table, "weapon", text) for text in table.texts("weapon", most)]
+        texts = [self.notation_for(table, "weapon", text) for text in table.texts("weapon", most)]
         read = [table.option("weapon", WEAPONS, text) or () for text in texts if text]
         weapons = tuple(weapon for some in read for weapon in some)[:most]
         for ammo in dict.fromkeys(weapon.ammo for weapon in weapons):
@@ -205,21 +189,11 @@ def _note_used(table: TomlTable, key: str, kind: str, names: Collection[str]) ->
     table.findings.wanted += [(kind, name, (*table.place, key)) for name in names]
 
 
-def _play_once(challenge: StoryChallenge, table: TomlTable) -> StoryChallenge:
-    """Plays a challenge once, to see if it can be won or lost and what its result counts."""
-    draws = cycle(range(5))
-    try:
-        record = Record.begin(challenge.game, challenge.options_for(_PLAIN_SHEET))
-    except InputError as error:
-        table.findings.report(table.place, str(error))
-        return challenge
-    while not record.result:
-        moves = record.state.moves
-        record = record.move(moves[-1]) if moves else record.roll(lambda n: next(draws) % n)
-    if record.result.outcome is None:
-        table.findings.report(
-            table.place,
-            f"With these options {quoted(challenge.game.name)} is never won or lost. "
-            "Give it a goal.",
-        )
-    return replace(challenge, counts=frozenset(record.result.detail))
+def _note_given(table: TomlTable, effects: Effects) -> None:
+    supplied = table.findings.supplied
+    supplied["item"].update(effects.items)
+    supplied["mark"].update(effects.marks)
+    supplied["score"].update(["score"] * (effects.score > 0))
+    supplied["given ammo"].update(effects.ammo)
+    supplied["weapon"].update(map(str, effects.weapon))
+    _note_used(table, "weapon", "given ammo", [w.ammo for w in effects.weapon if w.ammo])

@@ -7,8 +7,9 @@ from dataclasses import replace
 from webgame.adventures.effects import Needs
 from webgame.adventures.format.problems import Place
 from webgame.adventures.format.tables import Findings
-from webgame.adventures.story import DEATH, Adventure, Scene
+from webgame.adventures.story import DEATH, Adventure, Choice, Scene
 from webgame.rules.errors import quoted
+from webgame.rules.game import Degree
 from webgame.rules.words import listed
 
 Routes = Mapping[str, set[str]]
@@ -33,7 +34,7 @@ def check_routes(adventure: Adventure, findings: Findings) -> None:
     # A way on that is missing or misspelt has been reported. It might lead anywhere.
     unknown = {go for onward in routes.values() for go in onward if go not in routes}
     dead_ends = {name for name, onward in routes.items() if not onward}
-    fatal = {n for n, s in adventure.scenes.items() for c in s.choices if c.win.go == DEATH}
+    fatal = {n for n, s in adventure.scenes.items() for c in s.choices if _wins_into_death(c)}
     exits = (unknown | dead_ends) - {DEATH} | fatal
     trapped = set(routes) - leading_to(exits, adventure) - {DEATH}
     for name in sorted(trapped & reached):
@@ -57,7 +58,9 @@ def routes_of(adventure: Adventure) -> Routes:
     for name, deck in adventure.decks.items():
         routes[name] = {*deck.scenes, deck.go}
     for name, scene in adventure.scenes.items():
-        routes[name] = {outcome.go for choice in scene.choices for outcome in choice.outcomes}
+        routes[name] = {
+            outcome.go for choice in scene.choices for outcome in choice.outcomes.values()
+        }
     return routes
 
 
@@ -79,6 +82,10 @@ def _reachable_from(starts: Iterable[str], routes: Routes) -> set[str]:
     return found
 
 
+def _wins_into_death(choice: Choice) -> bool:
+    return any(choice.outcome_at(degree).go == DEATH for degree in Degree if degree.won)
+
+
 def _place(adventure: Adventure, name: str) -> Place:
     if name in adventure.scenes:
         return "scenes", name
@@ -87,8 +94,7 @@ def _place(adventure: Adventure, name: str) -> Place:
 
 def _check_scene(adventure: Adventure, scene: Scene, place: Place, findings: Findings) -> None:
     for index, choice in enumerate(scene.choices):
-        labels = ("win", "lose") if choice.lose else ("it",)
-        if nowhere := [k for k, o in zip(labels, choice.outcomes, strict=True) if not o.go]:
+        if nowhere := [k if choice.lose else "it" for k, o in choice.outcomes.items() if not o.go]:
             message = f'This is a dead end. Say where {listed(nowhere)} should lead: go = "…"'
             findings.report((*place, "choices", index), message)
     stranded = [name for name in adventure.characters if not _has_sure_choice(scene, name)]
@@ -108,7 +114,9 @@ def _has_sure_choice(scene: Scene, character: str) -> bool:
         if not choice.needs.character or character in choice.needs.character
     }
     marks = [need.marks for need in needs if len(need.marks) == 1]
-    return Needs() in needs or any({Needs(marks=m), Needs(unless=m)} <= needs for m in marks)
+    return Needs() in needs or any(
+        {Needs(marks=m), Needs(unless=Needs(marks=m))} <= needs for m in marks
+    )
 
 
 def _check_decks_deal(adventure: Adventure, findings: Findings) -> None:

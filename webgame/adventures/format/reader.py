@@ -1,4 +1,7 @@
-"""Reads version 1 of the adventure format, which docs/adventures.md describes."""
+"""Reads the adventure format, which docs/adventures.md describes.
+
+Version 2 only adds keys to version 1, so both are read alike.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,8 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from webgame.adventures.effects import Effects
+from webgame.adventures.format.challenges import read_boost, read_challenge
 from webgame.adventures.format.characters import CharacterReader
-from webgame.adventures.format.problems import BrokenAdventure
+from webgame.adventures.format.problems import BrokenAdventure, Place
 from webgame.adventures.format.reachability import check_routes
 from webgame.adventures.format.source import MAX_BYTES, read_toml
 from webgame.adventures.format.tables import Findings, TomlTable, hint
@@ -28,10 +32,13 @@ from webgame.adventures.story import (
     key_of,
 )
 from webgame.rules.errors import quoted
+from webgame.rules.game import Degree
 
-VERSION = 1
+VERSION = 2
 MAX_SCENES = 300
 MAX_CHOICES = 8
+MAX_RANDOM_CHOICES = 24
+"""The most choices in a scene that offers only some of them."""
 # A run holds these, and must fit in a cookie.
 MAX_DECKS = 6
 MAX_MARKS = 20
@@ -43,7 +50,10 @@ _UNSUPPLIED = {
     "mark": "No outcome makes the mark {name}. {hint}",
     "ammo": "No weapon takes the ammo {name}. {hint}",
     "item or ammo": "There is no item or ammo {name}. {hint}",
+    "weapon": "Nothing gives the weapon {name}. {hint}",
+    "score": "No outcome adds to the score. Give one: score = 10",
 }
+_NO_AMMO = "Nothing gives {name} ammo. Add it to a character's or an outcome's ammo."
 
 
 def open_adventure(path: Path) -> Adventure:
@@ -61,17 +71,23 @@ def read_adventure(data: bytes) -> Adventure:
     findings = Findings(lines)
     top = TomlTable(findings, (), values)
     top.require("format", f"Start the file with: format = {VERSION}")
-    if top.get("format", VERSION) != VERSION:
-        top.report("format", f"This release reads format {VERSION}. A later one needs an update.")
+    if top.get("format", VERSION) not in (1, VERSION):
+        top.report(
+            "format", f"This release reads formats 1 and {VERSION}. A later one needs an update."
+        )
         raise BrokenAdventure(findings.problems)
-    adventure = _AdventureReader(top).adventure()
+    reader = _AdventureReader(top)
+    adventure = reader.adventure()
     for table in findings.tables:
         table.close()
-    _check_supplies(findings)
-    check_routes(adventure, findings)
+    if not findings.incomplete:
+        _check_supplies(findings)
+        check_routes(adventure, findings)
+        _check_texts_can_be_read(adventure, reader.outcomes, findings)
     if findings.problems:
         raise BrokenAdventure(findings.problems)
-    return adventure
+    warnings = sorted(dict.fromkeys(findings.warnings), key=lambda warning: warning.line)
+    return replace(adventure, warnings=tuple(map(str, warnings)))
 
 
 class _AdventureReader:
@@ -79,6 +95,8 @@ class _AdventureReader:
 
     def __init__(self, top: TomlTable) -> None:
         self.top = top
+        self.outcomes: dict[Place, Outcome] = {}
+        """Every outcome that has been read, by its place in the file."""
         self.characters = top.named("characters", 8)
         self.items = top.named("items", 100)
         self.scenes = top.named("scenes", MAX_SCENES)
@@ -135,8 +153,9 @@ class _AdventureReader:
 
     def _item(self, name: str, table: TomlTable) -> Item:
         use = table.table("use")
-        outcome = Outcome(use.text("text"), self.gear.effects(use)) if use.values else None
-        return Item(table.line("name") or name, table.line("text"), outcome)
+        outcome = self._effect(use) if use.values else None
+        boost = read_boost(table.table("boost"))
+        return Item(table.line("name") or name, table.line("text"), outcome, boost)
 
     def _deck(self, table: TomlTable) -> Deck:
         table.require("scenes", 'List its scenes, as in: scenes = ["ford", "mill"]')
@@ -166,12 +185,15 @@ class _AdventureReader:
         go = self._go(table, decks[0] if len(decks) == 1 else "")
         seen: Counter[str] = Counter()
         choices = []
-        for entry in table.tables("choices", MAX_CHOICES):
+        offer = table.number("offer", 0, MAX_CHOICES)
+        for entry in table.tables("choices", MAX_RANDOM_CHOICES if offer else MAX_CHOICES):
             entry.require("text", "Say what the player does.")
             text = entry.line("text")
             seen[text] += 1
             choices.append(self._choice(entry, key_of(f"{seen[text]} {text}"), text, go))
-        return Scene(*self._page(table), choices=tuple(choices))
+        if offer + sum(choice.always for choice in choices) > MAX_CHOICES:
+            table.report("offer", f"With those marked “always”, it must be {MAX_CHOICES} at most.")
+        return Scene(*self._page(table), choices=tuple(choices), offer=offer)
 
     def _choice(self, table: TomlTable, key: str, text: str, go: str) -> Choice:
         go = self._go(table, go)
@@ -183,39 +205,66 @@ class _AdventureReader:
         )
         then, win, lose = (self._outcome(table.table(k), go) for k in ("then", "win", "lose"))
         events, secret = self._events(table, self.events), table.get("secret", False)
-        if table.raw("challenge") is None and not {"win", "lose"} & set(table.values):
-            return Choice(key, text, needs, spend, None, then, None, {}, secret)
+        always = table.get("always", False)
+        by_degree = {
+            degree: self._outcome(table.table(degree.value), (win if degree.won else lose).go)
+            for degree in Degree
+            if table.raw(degree.value) is not None
+        }
+        if table.raw("challenge") is None and not {"win", "lose", *by_degree} & set(table.values):
+            return Choice(key, text, needs, spend, None, then, None, {}, secret, always=always)
 
         table.require("challenge", "Only a challenge has “win” and “lose”. Add one, or use “then”.")
         if "then" in table.values:
             table.report("then", "A challenge has “win” and “lose” instead.")
         given = table.table("challenge")
-        challenge = self.gear.challenge(given) if given.values else None
-        if (
-            challenge
-            and challenge.game.uses_hit_points
-            and (lose.effects != Effects() or lose.go not in (go, DEATH))
-        ):
-            table.report("lose", "To lose a fight is to die. Keep only the “text” of this outcome.")
-        if (not challenge and not lose.go) or (challenge and challenge.game.uses_hit_points):
+        challenge = read_challenge(given, self.gear) if given.values else None
+        if challenge and challenge.game.uses_hit_points:
+            lose = _as_death(table, "lose", lose, go)
+            by_degree |= {
+                d: _as_death(table, d.value, o, go) for d, o in by_degree.items() if not d.won
+            }
+        elif not challenge and not lose.go:
             lose = replace(lose, go=DEATH)
+        for degree in by_degree:
+            if challenge and degree not in challenge.game.degrees:
+                table.report(degree.value, f"{challenge.game.name} never ends so. Remove this.")
         events = {n: o for n, o in events.items() if challenge and EVENTS[n] in challenge.counts}
-        return Choice(key, text, needs, spend, challenge, win, lose, events, secret)
+        return Choice(
+            key, text, needs, spend, challenge, win, lose, events, secret, by_degree, always
+        )
+
+    def _effect(self, table: TomlTable) -> Outcome:
+        """Reads an outcome that leads nowhere."""
+        outcome = Outcome(table.text("text"), self.gear.effects(table), fatal=table.text("fatal"))
+        self.outcomes[table.place] = outcome
+        return outcome
 
     def _outcome(self, table: TomlTable, go: str) -> Outcome:
-        return Outcome(table.text("text"), self.gear.effects(table), self._go(table, go))
+        self.outcomes[table.place] = replace(self._effect(table), go=self._go(table, go))
+        return self.outcomes[table.place]
 
     def _events(self, table: TomlTable, inherited: Mapping[str, Outcome]) -> dict[str, Outcome]:
-        tables = {name: table.table(name) for name in EVENTS if table.raw(name) is not None}
-        own = {name: Outcome(t.text("text"), self.gear.effects(t)) for name, t in tables.items()}
-        return {**inherited, **own}
+        own = [name for name in EVENTS if table.raw(name) is not None]
+        return {**inherited, **{name: self._effect(table.table(name)) for name in own}}
+
+
+def _as_death(table: TomlTable, key: str, outcome: Outcome, go: str) -> Outcome:
+    """The outcome of a lost fight."""
+    if outcome.effects != Effects() or outcome.go not in (go, DEATH):
+        table.report(key, "To lose a fight is to die. Keep only the “text” of this outcome.")
+    return replace(outcome, go=DEATH)
 
 
 def _check_supplies(findings: Findings) -> None:
     supplied = findings.supplied
     supplied["item or ammo"] = supplied["item"] | supplied["ammo"]
     for kind, name, place in dict.fromkeys(findings.wanted):
-        if name not in supplied[kind]:
+        if name in supplied[kind]:
+            continue
+        if kind == "given ammo":
+            findings.warn(place, _NO_AMMO.format(name=quoted(name)))
+        else:
             advice = hint(name, sorted(supplied[kind]))
             findings.report(place, _UNSUPPLIED[kind].format(name=quoted(name), hint=advice))
     for kind, words, most in (
@@ -224,3 +273,15 @@ def _check_supplies(findings: Findings) -> None:
     ):
         if len(supplied[kind]) > most:
             findings.report((), f"There are {len(supplied[kind])} {words}. Cut them to {most}.")
+
+
+def _check_texts_can_be_read(
+    adventure: Adventure, outcomes: Mapping[Place, Outcome], findings: Findings
+) -> None:
+    """Warns of a text for the living in an outcome that kills every character."""
+    if any(outcome.effects.max_hp > 0 for outcome in outcomes.values()):
+        return
+    most = max((character.sheet.max_hp for character in adventure.characters.values()), default=0)
+    for place, outcome in outcomes.items():
+        if outcome.text and not outcome.death_text and -outcome.effects.hp >= most:
+            findings.warn(place, "Nobody survives this to read its “text”. Write that as “fatal”.")

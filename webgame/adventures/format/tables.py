@@ -32,19 +32,36 @@ class Findings:
 
     def __init__(self, lines: Mapping[Place, int]) -> None:
         self.problems: list[Problem] = []
+        self.warnings: list[Problem] = []
+        self.unread: set[str] = set()
+        """The ids that were left unread, as they lie past a limit."""
+        self.incomplete = False
+        """Whether anything was left unread, so that checks of the whole file would mislead."""
         self.supplied: dict[str, set[str]] = defaultdict(set)
         self.wanted: list[tuple[str, str, Place]] = []
         self.tables: list[TomlTable] = []
         self._lines = lines
 
+    def warn(self, place: Place, message: str) -> None:
+        self.warnings.append(self._problem(place, message))
+
+    def report_excess(self, place: Place, count: int, most: int) -> None:
+        if count > most:
+            self.incomplete = True
+            self.report(place, f"It has {count} entries. Cut it to {most}.")
+
     def report(self, place: Place, message: str) -> None:
-        enclosing = (place[:depth] for depth in range(len(place), 0, -1))
-        line = next((self._lines[p] for p in enclosing if p in self._lines), 0)
-        self.problems.append(Problem(line, place, message))
+        self.problems.append(self._problem(place, message))
         if len(self.problems) == MAX_PROBLEMS:
             last = max(problem.line for problem in self.problems)
             stop = Problem(last, (), f"The check stops at {MAX_PROBLEMS} problems.")
             raise BrokenAdventure([*self.problems, stop])
+
+    def _problem(self, place: Place, message: str) -> Problem:
+        enclosing = (place[:depth] for depth in range(len(place), 0, -1))
+        return Problem(
+            next((self._lines[p] for p in enclosing if p in self._lines), 0), place, message
+        )
 
 
 class TomlTable:
@@ -115,13 +132,12 @@ class TomlTable:
         if any(not isinstance(text, str) for text in texts):
             self.report(key, "It must be text in quotes, or a list of such.")
             return ()
-        if len(texts) > most:
-            self.report(key, f"It has {len(texts)} entries. Cut it to {most}.")
+        self.findings.report_excess((*self.place, key), len(texts), most)
         return tuple(texts[:most])
 
     def known(self, key: str, name: str, names: Collection[str], kind: str) -> str:
         """Checks a name. If it is unknown, reports it and gives the one that was probably meant."""
-        if name in names:
+        if name in names or name in self.findings.unread:
             return name
         self.report(key, f"There is no {kind} {quoted(name)}. {hint(name, names)}")
         return nearest(name, names)
@@ -143,8 +159,7 @@ class TomlTable:
             header = ".".join(map(str, (*self.place, key)))
             self.report(key, f"Start each one with two brackets: {quoted(f'[[{header}]]', 80)}.")
             return []
-        if len(entries) > most:
-            self.report(key, f"It has {len(entries)} entries. Cut it to {most}.")
+        self.findings.report_excess((*self.place, key), len(entries), most)
         return [
             TomlTable(self.findings, (*self.place, key, i), e) for i, e in enumerate(entries[:most])
         ]
@@ -152,10 +167,8 @@ class TomlTable:
     def ids(self, most: int) -> list[str]:
         """Reads the keys of a table whose keys the author chooses."""
         self._asked = dict.fromkeys(self.values)
-        if len(self.values) > most:
-            self.findings.report(
-                self.place, f"It has {len(self.values)} entries. Cut it to {most}."
-            )
+        self.findings.report_excess(self.place, len(self.values), most)
+        self.findings.unread.update(list(self.values)[most:])
         return [self.check_id(name, name) for name in list(self.values)[:most]]
 
     def named(self, key: str, most: int) -> dict[str, "TomlTable"]:

@@ -57,35 +57,48 @@ class Battle:
             consumable_dice + most * len(options.opponent.targets) + most * (most - 1) // 2
         )
 
-    def plan(self, payoff: Callable[[int], int]) -> Plan:
-        """Plays for the highest mean payoff, which is a function of the damage taken."""
+    def plan(self, payoff: Callable[[int], int], tally_bits: int = 0) -> Plan:
+        """Plays for the highest mean payoff, which is a function of the damage taken.
+
+        A value's lowest `tally_bits` only count how the play ends, and sway no choice. Moves that
+        are equal without them are settled as the coach does, for the earliest.
+        """
+
+        def better(earlier: Values, later: Values) -> Values:
+            if not tally_bits:
+                return np.maximum(earlier, later)
+            return np.where(later >> tally_bits > earlier >> tally_bits, later, earlier)
+
         plan = Plan({}, {}, {})
         ends = [payoff(damage_of(standing)) * self.scale for standing in self.remnants.standing]
         for area in self._offers:
             plan.wielding[area, (0, 0)] = np.array(ends, dtype=object)
         for area, (red, black) in sorted(self._wielded):
-            dropped = [pool for pool in ((red - 1, black), (red, black - 1)) if min(pool) >= 0]
-            after_miss = reduce(np.maximum, [plan.wielding[area, pool] for pool in dropped])
-            values = self._offers[area].expected((red, black), after_miss, again=True)
-            plan.wielding[area, (red, black)] = values
+            dropped = [pool for pool in ((red, black - 1), (red - 1, black)) if min(pool) >= 0]
+            after_miss = reduce(better, [plan.wielding[area, pool] for pool in dropped])
+            plan.wielding[area, (red, black)] = self._offers[area].expected(
+                (red, black), after_miss, again=True, tally_bits=tally_bits
+            )
         for pack in sorted(self._packs, key=len):
-            choices = [self._values_with(plan, pack, weapon) for weapon in self._packs[pack]]
-            plan.choosing[pack] = reduce(np.maximum, choices)
+            choices = [self._values_with(plan, pack, w, tally_bits) for w in self._packs[pack]]
+            plan.choosing[pack] = reduce(better, choices)
         return plan
 
-    def opening(self, payoff: Callable[[int], int]) -> Values:
+    def opening(self, payoff: Callable[[int], int], tally_bits: int = 0) -> Values:
         """The value of a fight against each remnant. The whole opponent comes last."""
-        return self.plan(payoff).choosing[self.options.weapon]
+        return self.plan(payoff, tally_bits).choosing[self.options.weapon]
 
     def best(self, payoff: Callable[[int], int]) -> Fraction:
         return Fraction(self.opening(payoff)[-1], self.scale)
 
-    def _values_with(self, plan: Plan, pack: Pack, weapon: Weapon) -> Values:
+    def _values_with(self, plan: Plan, pack: Pack, weapon: Weapon, tally_bits: int) -> Values:
         pool = weapon.red, weapon.black
         if not weapon.consumable:
             return plan.wielding[weapon.area, pool]
         rest = without(pack, weapon)
-        values = self._offers[weapon.area].expected(pool, plan.choosing[rest], again=False)
+        values = self._offers[weapon.area].expected(
+            pool, plan.choosing[rest], again=False, tally_bits=tally_bits
+        )
         plan.throwing[rest, weapon] = values
         return values
 
@@ -123,14 +136,14 @@ def _wielded(weapons: set[Weapon]) -> set[tuple[bool, Pool]]:
     }
 
 
-def _packs(options: FightOptions) -> dict[Pack, set[Weapon]]:
+def _packs(options: FightOptions) -> dict[Pack, list[Weapon]]:
     """Each pack that using consumables can leave, with the weapons that can then be chosen."""
-    packs: dict[Pack, set[Weapon]] = {}
+    packs: dict[Pack, list[Weapon]] = {}
     unseen = [Fight.start(options)]
     while unseen:
         fight = unseen.pop()
         if fight.inventory not in packs:
-            packs[fight.inventory] = set(fight.selectable.values())
+            packs[fight.inventory] = list(dict.fromkeys(fight.selectable.values()))
             unseen += _after_consumables(fight)
     return packs
 

@@ -11,7 +11,7 @@ last weighted sum touches the values themselves.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import comb
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from webgame.rules.combat.strikes import legal_strikes
 from webgame.rules.dice import FACES
-from webgame.rules.gear.notation import Target
+from webgame.rules.gear.notation import Target, damage_of
 
 Pool = tuple[int, int]
 """The counts of red and of black dice."""
@@ -43,6 +43,14 @@ class Remnants:
         self.sizes = np.array([len(standing) for standing in self.standing])
         self.layers = [np.flatnonzero(self.sizes == size) for size in range(len(targets) + 1)]
         """The remnants with no target, with one, and so on."""
+
+    @cached_property
+    def obviousness(self) -> list[tuple[int, ...]]:
+        """A key for each remnant: the greater it is, the earlier the strike that leaves it."""
+        return [
+            (-len(standing), -damage_of(standing), -sum(t.colour == "R" for t in standing), place)
+            for place, standing in enumerate(self.standing)
+        ]
 
 
 class _Layer(NamedTuple):
@@ -89,18 +97,24 @@ class Offers:
                 for part, layer in zip(np.split(possible, ends[:-1]), remnants.layers, strict=True)
             ]
 
-    def expected(self, pool: Pool, after_miss: Values, *, again: bool) -> Values:
+    def expected(self, pool: Pool, after_miss: Values, *, again: bool, tally_bits: int) -> Values:
         """The value of rolling a pool and making the best strike.
 
         After a hit the pool is rolled `again`, or else play goes on as it does after a miss.
+        `tally_bits` is as in `Battle.plan`.
         """
+
+        def as_coached(remnant: int) -> tuple[int, ...]:
+            return after_hit[remnant] >> tally_bits, *self._remnants.obviousness[remnant]
+
         values = after_miss.copy()
         after_hit = values if again else after_miss
         layers = self._remnants.layers
+        worth = as_coached if tally_bits else after_hit.item
         ranked: list[int] = []
         ranks = np.full(len(values), -1, np.int16)  # Striking nothing ranks below every strike.
         for size in range(1, len(layers)):
-            ranked = sorted(ranked + layers[size - 1].tolist(), key=after_hit.item)
+            ranked = sorted(ranked + layers[size - 1].tolist(), key=worth)
             by_rank = np.array(ranked)
             ranks[by_rank] = np.arange(len(ranked))
             offers, rolls, starts = self._layers[pool][size]

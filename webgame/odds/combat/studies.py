@@ -7,11 +7,12 @@ from functools import lru_cache
 from operator import attrgetter
 
 from webgame.odds.combat.battle import Battle, check_size, work
-from webgame.odds.combat.figures import MEASURES, damage_chances, figure
+from webgame.odds.combat.figures import MEASURES, damage_chances, degree_chances, figure
 from webgame.odds.combat.pasted import pasted
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import percent
-from webgame.odds.study import Chart, Row, Series, Study, chances_of
+from webgame.odds.study import Chart, Row, Series, Study, chances_of, degrees_chart
+from webgame.rules.combat import GAME
 from webgame.rules.combat.fight import FightOptions
 from webgame.rules.errors import BadOption
 from webgame.rules.gear.catalogue import ARMOURY, BESTIARY
@@ -21,6 +22,7 @@ from webgame.rules.shared_options import WEAPONS, usual_ammo
 
 MAX_CHART_WORK = 12_000_000
 _MOST_LISTED = 20
+_COACHED = "This follows the coach: survival first, then the least mean damage."
 
 _FIGURE = OneOf(
     label="Compare by",
@@ -94,10 +96,13 @@ def _damage(options: FightOptions, inputs: Options) -> Chart:
             f"{percent(deadly)} of the time, and take {float(mean):.2f} damage on average."
         ),
         method=(
-            "This follows the coach: survival first, then the least mean damage. Each figure "
-            "above follows the play that is best for that figure alone."
+            f"{_COACHED} Each figure above follows the play that is best for that figure alone."
         ),
     )
+
+
+def _degrees(options: FightOptions, inputs: Options) -> Chart:
+    return degrees_chart(GAME, degree_chances(options), _COACHED)
 
 
 def _check_damage_size(options: FightOptions, inputs: Options) -> None:
@@ -192,6 +197,7 @@ def _check_matchups_size(options: FightOptions, inputs: Matchups) -> None:
 
 STUDIES = (
     Study("damage", "How much damage?", _damage, check_size=_check_damage_size),
+    Study("degrees", "How it ends", _degrees, check_size=_check_damage_size),
     Study(
         "upgrades",
         "What is area, or one more die, worth?",

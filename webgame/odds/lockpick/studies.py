@@ -7,10 +7,11 @@ from fractions import Fraction
 from functools import cache
 
 from webgame.odds.lockpick.simple import RULE, simple_chances
-from webgame.odds.lockpick.solver import chances
+from webgame.odds.lockpick.solver import chances, degree_chances
 from webgame.odds.solver import percent
-from webgame.odds.study import Chart, Row, Study, chances_of
+from webgame.odds.study import Chart, Row, Study, chances_of, degrees_chart
 from webgame.odds.tuning import MATCHES, TunableOption
+from webgame.rules.lockpick import GAME
 from webgame.rules.lockpick.lock import LockOptions
 from webgame.rules.options import Options
 from webgame.rules.shared_options import SKILL
@@ -65,6 +66,14 @@ def _by_skill(options: LockOptions, inputs: Options) -> Chart:
     )
 
 
+def _degrees(options: LockOptions, inputs: Options) -> Chart:
+    method = (
+        "This follows the coach, who plays only to open the lock, and does not aim for the "
+        "middle of the window or for a near miss."
+    )
+    return degrees_chart(GAME, degree_chances(options), method)
+
+
 def _settings(options: LockOptions, goal: Fraction) -> Iterator[tuple[int, Fraction]]:
     """The tightest tolerance for each of the chances nearest the goal.
 
@@ -103,5 +112,6 @@ def _settings(options: LockOptions, goal: Fraction) -> Iterator[tuple[int, Fract
 STUDIES = (
     Study("tolerance", "The chance by tolerance", _by_tolerance),
     Study("skill", "The chance by skill", _by_skill),
+    Study("degrees", "How it ends", _degrees),
 )
 TUNABLE = TunableOption("tolerance", "success", _settings)

@@ -6,6 +6,7 @@ from webgame.odds.analysis import Analysis
 from webgame.odds.mutantor.hit_points import chance_alive
 from webgame.odds.mutantor.solver import TrialSolver
 from webgame.odds.mutantor.studies import STUDIES, TUNABLE, mean_score
+from webgame.odds.mutantor.walk import check_size
 from webgame.odds.solver import Measure
 from webgame.rules.mutantor.trial import MutantorOptions, Trial
 
@@ -28,6 +29,7 @@ ANALYSIS = Analysis(
     chance_alive=chance_alive,
     solver=TrialSolver,
     winnable=lambda options: options.mode == "trial",
+    check_size=check_size,
     studies=STUDIES,
     tunable=TUNABLE,
 )

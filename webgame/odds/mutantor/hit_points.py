@@ -1,58 +1,65 @@
-"""The odds of a trial whose calls cost hit points, where one can reach the target and die."""
+"""The odds of a trial whose calls cost hit points, where one can die on the way to the target."""
 
-from collections import Counter
-from functools import cache, reduce
-from itertools import product
-
-import numpy as np
+from collections.abc import Sequence
+from functools import cache
 
 from webgame.odds.analysis import HitPointCosts
-from webgame.odds.mutantor.solver import ROLLS, TOP_SCORE, reachable
+from webgame.odds.mutantor.walk import Values, Walk
 from webgame.rules.dice import Roll
 from webgame.rules.mutantor.trial import MutantorOptions, Throw, throws
 from webgame.rules.shared_options import Mutations
 
-_Way = tuple[int, int, Mutations]
-"""A way to score a roll: its points, its cost in hit points, and the mutations left."""
+_Condition = tuple[Mutations, int]
+"""The mutations, and the hit points left."""
+_DEAD: _Condition = (), 0
 
 
 def chance_alive(options: MutantorOptions, costs: HitPointCosts) -> float:
-    """The best chance to reach the target alive, worked back from the last roll."""
-    offers = {held: Counter[frozenset[_Way]]() for held in reachable(options)}
-    for held, (landed, count) in product(offers, ROLLS.items()):
-        offers[held][_ways(landed, held, options.lasts, costs)] += count
-    # By points needed and hit points left. Its margins take a roll that overshoots either.
-    margins = (TOP_SCORE, 0), (costs.hp, 0)
-    won = np.zeros((options.target + 1, costs.hp + 1))
-    won[0, 1:] = 1
-    chances = dict.fromkeys(offers, won)
-    for _ in range(options.rolls):
-        padded = {held: np.pad(table, margins, "edge") for held, table in chances.items()}
-        for held, offered in offers.items():
-            table = np.zeros_like(won)
-            for ways, count in offered.items():
-                after = (
-                    padded[then][TOP_SCORE - score :, costs.hp - cost :][: len(won), : costs.hp + 1]
-                    for score, cost, then in ways
-                )
-                table += count / 216 * reduce(np.maximum, after)
-            table[0] = won[0]
-            chances[held] = table
-    return float(chances[options.mutations][-1, -1])
+    """The best chance to reach the target alive. To fall to 0 hit points at any roll is to lose."""
+    walk = _MortalWalk(options, costs)
+    return float(walk.opening().sum() / walk.all_ways)
 
 
-def _ways(landed: Roll, held: Mutations, lasts: str, costs: HitPointCosts) -> frozenset[_Way]:
-    mutant = tuple(face for face in held if face in landed)
-    untouched = [face for face in held if face not in landed]
-    return frozenset(
-        (throw.score, costs.cost(throw.counts), tuple(sorted([*untouched, *throw.after])))
-        for throw in _distinct_throws(landed, mutant, lasts)
-    )
+class _MortalWalk(Walk):
+    def __init__(self, options: MutantorOptions, costs: HitPointCosts) -> None:
+        self._costs = costs
+        self._ways = cache(self._ways_to_score)
+        super().__init__(options)
+
+    def start(self) -> _Condition:
+        return self.options.mutations, self._costs.hp
+
+    def choices(self, condition: _Condition, hand: Roll) -> Sequence[tuple[int, _Condition]]:
+        mutations, hp = condition
+        return [
+            (score, (after, hp - cost) if cost < hp else _DEAD)
+            for score, cost, after in self._ways(hand, mutations)
+        ]
+
+    def ended(self, needs: range) -> Values:
+        values = super().ended(needs)
+        values[[condition == _DEAD for condition in self.rows]] = 0
+        return values
+
+    def number_type(self, most: int) -> type:
+        return float
+
+    def _ways_to_score(self, hand: Roll, mutations: Mutations) -> list[tuple[int, int, Mutations]]:
+        """Each way's points, its cost in hit points, and the mutations left."""
+        mutant = tuple(face for face in mutations if face in hand)
+        untouched = [face for face in mutations if face not in hand]
+        best: dict[tuple[int, Mutations], int] = {}
+        for throw in _distinct_throws(hand, mutant, self.options.lasts):
+            after = tuple(sorted([*untouched, *throw.after]))
+            cost = self._costs.cost(throw.counts)
+            if not any(cheaper <= cost and then == after for cheaper, then in best):
+                best[cost, after] = throw.score
+        return [(score, cost, after) for (cost, after), score in best.items()]
 
 
 @cache  # There are under 600 of these.
 def _distinct_throws(landed: Roll, mutant: Mutations, lasts: str) -> tuple[Throw, ...]:
-    """The top score for each effect on the mutations and on the calls."""
+    """The top score for each effect on the mutations and on the calls, highest first."""
     best: dict[object, Throw] = {}
     for throw in throws(landed, mutant, lasts):
         best.setdefault((throw.after, *throw.counts.values()), throw)

@@ -1,14 +1,18 @@
-"""The lab's charts of MUTANTOR!, by score, call and target, and its tuning."""
+"""The lab's charts of MUTANTOR!, by score, call, target and degree, and its tuning."""
 
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
-from webgame.odds.mutantor.solver import MAX_TARGET, ROLLS, TOP_SCORE, best_throws, chances
+from webgame.odds.mutantor.degrees import degree_chances
+from webgame.odds.mutantor.hands import ROLLS, best_throws
+from webgame.odds.mutantor.solver import MAX_TARGET, chances
+from webgame.odds.mutantor.walk import check_size
 from webgame.odds.solver import percent
-from webgame.odds.study import Chart, Row, Study, chances_of
+from webgame.odds.study import Chart, Row, Study, chances_of, degrees_chart
 from webgame.odds.tuning import TunableOption
-from webgame.rules.mutantor.trial import Call, MutantorOptions, Throw, call_and_score
+from webgame.rules.mutantor import GAME
+from webgame.rules.mutantor.trial import TOP_SCORE, Call, MutantorOptions, Throw, call_and_score
 from webgame.rules.options import Options
 from webgame.rules.words import counted
 
@@ -36,7 +40,7 @@ def _scores(options: MutantorOptions, inputs: Options) -> Chart:
             for score in range(TOP_SCORE + 1)
         ],
         finding=f"A roll scores {float(mean_score(options)):.2f} on average, and plain 3d6 10.50.",
-        method="Mutant dice are turned for the top score.",
+        method="Mutant dice are turned for the top score, and no die is pushed.",
     )
 
 
@@ -56,13 +60,18 @@ def _calls(options: MutantorOptions, inputs: Options) -> Chart:
             f"Something bad happens on {percent(bad)} of rolls, and something wonderful on "
             f"{percent(mutantor)}."
         ),
-        method="A MUTANTOR!!! is three mutant dice. It also counts under the call that it scores.",
+        method=(
+            "No die is pushed. A MUTANTOR!!! is three mutant dice. It also counts under the call "
+            "that it scores."
+        ),
     )
 
 
 def _targets(options: MutantorOptions, inputs: Options) -> Chart:
     curves = {"Best play": chances(options)}
-    if options.mutations:
+    if options.pushes:
+        curves["Never pushing"] = chances(replace(options, pushes=0))
+    elif options.mutations:
         curves["Starting with no mutations"] = chances(replace(options, mutations=()))
     own = curves["Best play"]
     last = max(options.target, sum(chance >= _HOPELESS for chance in own[1:]))
@@ -87,6 +96,15 @@ def _targets(options: MutantorOptions, inputs: Options) -> Chart:
     )
 
 
+def _degrees(options: MutantorOptions, inputs: Options) -> Chart:
+    method = "The coach plays only to endure, and keeps the top score when nothing does better."
+    return degrees_chart(GAME, degree_chances(replace(options, mode="trial")), method)
+
+
+def _check_size(options: MutantorOptions, inputs: Options) -> None:
+    check_size(options)
+
+
 def _settings(options: MutantorOptions, goal: Fraction) -> list[tuple[int, Fraction]]:
     """The lowest target for each chance."""
     by_target = chances(options)
@@ -97,6 +115,7 @@ def _settings(options: MutantorOptions, goal: Fraction) -> list[tuple[int, Fract
 STUDIES = (
     Study("scores", "One roll, beside plain 3d6", _scores),
     Study("calls", "The chance of each call", _calls),
-    Study("targets", "The chance by target", _targets),
+    Study("targets", "The chance by target", _targets, check_size=_check_size),
+    Study("degrees", "How it ends", _degrees, check_size=_check_size),
 )
 TUNABLE = TunableOption("target", "success", _settings)

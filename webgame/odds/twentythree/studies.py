@@ -6,13 +6,22 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from webgame.odds.solver import percent
-from webgame.odds.study import Chart, Listing, Row, Study, chances_of
+from webgame.odds.study import Chart, Listing, Row, Study, chances_of, degrees_chart
 from webgame.odds.tuning import TunableOption
-from webgame.odds.twentythree.census import TARGETS, graded_rolls
+from webgame.odds.twentythree.census import TARGETS, graded_rolls, median_seconds
+from webgame.rules.game import Degree
 from webgame.rules.options import Notation, OneOf, Options, declare
+from webgame.rules.twentythree import GAME
 from webgame.rules.twentythree.expression import pretty
-from webgame.rules.twentythree.grades import GRADES, grade
-from webgame.rules.twentythree.options import PuzzleOptions, read_hand
+from webgame.rules.twentythree.grades import (
+    EASY_SECONDS,
+    GRADES,
+    MEDIUM_SECONDS,
+    duration,
+    grade,
+    typical_time,
+)
+from webgame.rules.twentythree.options import PuzzleOptions, read_hand, solvable_rolls
 from webgame.rules.twentythree.puzzle import PRIMES
 from webgame.rules.twentythree.search import solutions
 from webgame.rules.words import listed
@@ -20,6 +29,7 @@ from webgame.rules.words import listed
 _PRIMES_SHOWN = 10
 _NEARBY = 50
 _SOLUTIONS = 6
+_SOURCE = "Times are estimates, fitted to people's times in the 24 game with numbers to 13."
 
 
 @dataclass(frozen=True)
@@ -77,17 +87,26 @@ def _around(targets: list[int], target: int, count: int) -> list[int]:
 
 
 def _ladder(options: PuzzleOptions, inputs: Options) -> Chart:
-    rows = _rows(options, _around(sorted({*PRIMES, options.target}), options.target, _PRIMES_SHOWN))
-    share, rolls = next(row.values[0] for row in rows if row.current), 6**options.dice
+    targets = _around(sorted({*PRIMES, options.target}), options.target, _PRIMES_SHOWN)
+    times = [median_seconds(options.dice, options.goal._replace(target=t)) for t in targets]
+    rows = [
+        replace(row, values=row.values[:1], estimate=time)
+        for row, time in zip(_rows(options, targets), times, strict=True)
+    ]
+    here, rolls = rows[targets.index(options.target)], 6**options.dice
+    share = here.values[0]
+    finding = f"{percent(share)} of rolls can make {options.target} "
+    finding += f"({int(share * rolls):,} of {rolls:,})."
+    if here.estimate:
+        finding += f" A practised player typically takes {duration(here.estimate)}."
     return Chart(
         kind="columns",
         axis="Target",
         series=chances_of("Solvable"),
-        rows=[replace(row, values=row.values[:1]) for row in rows],
-        finding=(
-            f"{percent(share)} of rolls can make {options.target} "
-            f"({int(share * rolls):,} of {rolls:,})."
-        ),
+        estimate="Typical seconds",
+        rows=rows,
+        finding=finding,
+        method=f"{_SOURCE} Each is the median over the rolls that can make the target.",
     )
 
 
@@ -106,8 +125,24 @@ def _targets(options: PuzzleOptions, inputs: Span) -> Chart:
         rows=rows,
         mark="Prime",
         finding=finding,
-        method="A roll is easier the more ways it has. A fiendish one needs a fraction.",
+        method=(
+            f"An easy roll takes up to {EASY_SECONDS} seconds, and a medium one up to "
+            f"{MEDIUM_SECONDS}. A fiendish one needs a fraction. {_SOURCE}"
+        ),
     )
+
+
+def _degrees(options: PuzzleOptions, inputs: Options) -> Chart:
+    solvable = Fraction(len(solvable_rolls(options.dice, options.goal)), 6**options.dice)
+    lost = 1 - solvable if options.unsolvable == "lose" else Fraction(0)
+    chart = degrees_chart(
+        GAME,
+        {Degree.CLEAN: 1 - lost, Degree.NEAR: lost} if solvable else {},
+        "This game has no coach, so the chart is for a player who solves every roll that can be "
+        "solved, with no hint, and calls every other rightly.",
+    )
+    unplayable = f"No roll can make {options.target}, so this game cannot be played."
+    return chart if solvable else replace(chart, finding=unplayable)
 
 
 def _solve(options: PuzzleOptions, inputs: RollToSolve) -> Listing:
@@ -115,7 +150,8 @@ def _solve(options: PuzzleOptions, inputs: RollToSolve) -> Listing:
     if not (found := solutions(hand, options.goal, _SOLUTIONS)):
         return Listing(f"{listed(inputs.roll)} cannot make {target}.")
     return Listing(
-        f"{listed(inputs.roll)} can make {target}. The roll is {grade(hand, options.goal)}.",
+        f"{listed(inputs.roll)} can make {target}. The roll is {grade(hand, options.goal)}, "
+        f"and typically takes {typical_time(hand, options.goal)}.",
         [f"{pretty(solution)} = {target}" for solution in found],
     )
 
@@ -130,6 +166,7 @@ def _settings(options: PuzzleOptions, goal: Fraction) -> list[tuple[int, Fractio
 STUDIES = (
     Study("ladder", "How hard is each prime?", _ladder),
     Study("targets", "Every target, by grade", _targets, Span),
+    Study("degrees", "How it ends", _degrees),
     Study("solver", "Solve any roll", _solve, RollToSolve, charted=False),
 )
 TUNABLE = TunableOption("target", "solvable", _settings)

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from webgame.rules.combat import daily
 from webgame.rules.combat.fight import Fight, FightOptions
-from webgame.rules.game import Game, Setup
+from webgame.rules.game import Degree, DegreeWords, Game, Setup
 from webgame.rules.words import counted
 
 
@@ -73,6 +73,11 @@ GAME = Game(
         ),
     ),
     next_games=_next_games,
+    degrees={
+        Degree.CLEAN: DegreeWords("A clean sweep", "every target struck, and no damage taken"),
+        Degree.COSTLY: DegreeWords("Bloodied", "alive, with targets left standing"),
+        Degree.FAR: DegreeWords("Fallen", "dead, as the damage reached your hit points"),
+    },
     daily_tables=daily.TABLES,
     uses_hit_points=True,
     headline_says_won=True,

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeVar
 from webgame.rules.combat.drawings import opponent_figure, weapon_icon
 from webgame.rules.combat.strikes import Strike, legal_strikes, toggled
 from webgame.rules.dice import Roll
-from webgame.rules.game import Result, State
+from webgame.rules.game import Degree, Result, State
 from webgame.rules.gear.ammo import ammo_warnings
 from webgame.rules.gear.notation import COLOURS, Opponent, Target, Weapon, damage_of, pool_words
 from webgame.rules.options import Number, OneOf, Options, Plain, declare
@@ -41,6 +41,10 @@ class FightOptions(Options):
     @cached_property
     def warnings(self) -> Mapping[str, str]:
         return ammo_warnings(self.weapon, self.ammo)
+
+    @property
+    def worst_wound(self) -> int:
+        return min(self.hp - 1, damage_of(self.opponent.targets))
 
 
 class TargetView(NamedTuple):
@@ -140,9 +144,10 @@ class Fight(State):
         }
         detail = {"damage": self.damage, **carry}
         if not hp:
-            return Result("lost", "Slain", detail, carry)
+            return Result(Degree.FAR, "Slain", detail, carry)
         manner = ", but wounded" if self.damage else " unharmed"
-        return Result("won", f"Won{manner}", detail, carry, manner=manner)
+        degree = Degree.COSTLY if self.damage else Degree.CLEAN
+        return Result(degree, f"Won{manner}", detail, carry, manner=manner)
 
     def after_roll(self, roll: Roll) -> Self:
         fight = replace(self, rolled=roll)

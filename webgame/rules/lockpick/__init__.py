@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from webgame.rules.game import Game, Setup
+from webgame.rules.game import Degree, DegreeWords, Game, Setup
 from webgame.rules.lockpick import daily
 from webgame.rules.lockpick.lock import Lock, LockOptions
 
@@ -27,5 +27,13 @@ GAME = Game(
         _variant("Foot locker", "Two columns, within ±5", tolerance=5, columns=2),
         _variant("Missile silo", "Four columns, within ±100", tolerance=100, columns=4),
     ),
+    degrees={
+        Degree.CLEAN: DegreeWords("Not a sound", "open, within half of the window, rounded down"),
+        Degree.COSTLY: DegreeWords("With a clang", "open, in the outer half of the window"),
+        Degree.NEAR: DegreeWords(
+            "A near thing", "jammed, outside the window by at most its size, or by at most 10"
+        ),
+        Degree.FAR: DegreeWords("Nowhere near", "jammed, and too far out to be a near thing"),
+    },
     daily_tables=daily.TABLES,
 )

@@ -6,7 +6,7 @@ from typing import Self
 
 from webgame.rules.dice import FACES, Roll
 from webgame.rules.errors import BadOption
-from webgame.rules.game import Result, State
+from webgame.rules.game import Degree, Result, State
 from webgame.rules.options import Number, OneOf, Options, declare
 from webgame.rules.shared_options import SKILL, TOLERANCE_PER_SKILL
 from webgame.rules.words import signed
@@ -14,6 +14,8 @@ from webgame.rules.words import signed
 CELLS = "abcdefgh"
 """The letters that name the cells: the top row from the left, then the bottom row."""
 _PLACES = ("units", "tens", "hundreds", "thousands")
+_ALWAYS_NEAR = 10
+"""A miss by this much is near, however small the window."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,16 @@ class LockOptions(Options):
         """The least and greatest results that open the lock."""
         return self.target - self.margin, self.target + self.margin
 
+    def degrees_ruled_out(self, hints: int) -> list[Degree]:
+        return [] if self.margin else [Degree.COSTLY]
+
+    def degree_at(self, distance: int) -> Degree:
+        """The degree of a result that is this far from the target."""
+        margin = self.margin
+        if distance <= margin:
+            return Degree.CLEAN if distance <= margin // 2 else Degree.COSTLY
+        return Degree.NEAR if distance - margin <= max(margin, _ALWAYS_NEAR) else Degree.FAR
+
     @cached_property
     def weights(self) -> tuple[int, ...]:
         """What one pip in each cell adds to the result."""
@@ -124,10 +136,9 @@ class Lock(State):
         if 0 in self.cells:
             return None
         distance = abs(self.total - self.options.target)
-        detail = {"result": self.total, "distance": distance}
-        if distance <= self.options.margin:
-            return Result("won", f"Open at {signed(self.total)}", detail)
-        return Result("lost", f"Jammed at {signed(self.total)}", detail)
+        degree = self.options.degree_at(distance)
+        headline = f"{'Open' if degree.won else 'Jammed'} at {signed(self.total)}"
+        return Result(degree, headline, {"result": self.total, "distance": distance})
 
     def after_roll(self, roll: Roll) -> Self:
         return replace(self, hand=roll)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from webgame.rules.game import FreeRoller, Game, Setup
+from webgame.rules.game import Degree, DegreeWords, FreeRoller, Game, Setup
 from webgame.rules.mutantor import daily
-from webgame.rules.mutantor.trial import MutantorOptions, Trial
+from webgame.rules.mutantor.trial import EVENTS, MutantorOptions, Trial
 from webgame.rules.words import listed
 
 
@@ -48,10 +48,11 @@ GAME = Game(
     presets=(
         _variant(
             "Glowing crater",
-            "45 in five rolls; triples cost mutations",
-            mutations="3,4",
+            "42 in five rolls, with three pushes",
+            mutations="3",
             lasts="triple",
-            target=45,
+            target=42,
+            pushes=3,
         ),
         _variant("Pure strain", "25 in five rolls, with no mutations"),
         _variant("Third eye", "35 in five rolls, with 3 mutated", mutations="3", target=35),
@@ -67,7 +68,13 @@ GAME = Game(
         _preset("Free roller", "No target: dice for your table", mode="free"),
     ),
     next_games=_next_games,
+    degrees={
+        Degree.CLEAN: DegreeWords("Untainted", "endured with no HORROR or ABOMINATION"),
+        Degree.COSTLY: DegreeWords("Scarred", "endured with a HORROR or ABOMINATION"),
+        Degree.NEAR: DegreeWords("So close", "short, with four fifths of the target or more"),
+        Degree.FAR: DegreeWords("Overwhelmed", "short of four fifths of the target"),
+    },
     daily_tables=daily.TABLES,
-    events={"horror": "horrors", "abomination": "abominations", "mutantor": "mutantors"},
+    events=EVENTS,
     free_roller=FreeRoller({"mode": "free"}, _describe_free_roll),
 )

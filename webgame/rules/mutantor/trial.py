@@ -1,16 +1,29 @@
 """The options and the positions of MUTANTOR!, and how a roll is scored."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from itertools import product
-from typing import Literal, NamedTuple, Self
+from itertools import combinations, product
+from typing import NamedTuple, Self
 
-from webgame.rules.dice import FACES, Roll
-from webgame.rules.game import Result, State
+from webgame.rules.dice import FACES, Roll, Source
+from webgame.rules.game import Degree, Result, State
 from webgame.rules.options import Number, OneOf, Options, declare
 from webgame.rules.shared_options import MUTATIONS, Mutations
-from webgame.rules.words import listed
+from webgame.rules.words import counted, listed
+
+TOP_SCORE = 18
+HORROR_SCORE = 1
+"""Only a HORROR or an ABOMINATION scores this or less."""
+STUCK = 1
+"""The face that a push cannot pick up."""
+PUSH = "p"
+"""The start of a move that pushes."""
+EVENTS = {"horror": "horrors", "abomination": "abominations", "mutantor": "mutantors"}
+
+Places = tuple[int, ...]
+"""Some of the three dice, counted from 0."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +51,45 @@ class MutantorOptions(Options):
             choices={"trial": "Trial", "free": "Free roller"},
         )
     )
+    pushes: int = declare(
+        Number(
+            label="Pushes",
+            help="Our variant: how many of a trial's rolls may have dice rolled again.",
+            default=0,
+            low=0,
+            high=5,
+            added_later=True,
+        )
+    )
+
+    def completed(self) -> Self:
+        return replace(self, pushes=0) if self.mode == "free" else self
+
+    @property
+    def why_unwinnable(self) -> str:
+        most = TOP_SCORE * self.rolls
+        if self.mode == "free" or self.target <= most:
+            return ""
+        return f"{counted(self.rolls, 'roll')} can score at most {most}, short of {self.target}."
+
+    def degrees_ruled_out(self, hints: int) -> list[Degree]:
+        no_room_for_horror = self.target > TOP_SCORE * (self.rolls - 1) + HORROR_SCORE
+        nothing_near = self.degree_at(self.target - 1, scarred=False) is not Degree.NEAR
+        return [Degree.COSTLY] * no_room_for_horror + [Degree.NEAR] * nothing_near
+
+    @property
+    def at_risk(self) -> dict[str, str]:
+        if self.lasts != "triple" or not self.mutations:
+            return {}
+        return {"A triple with a mutant die": f"mutation {listed(self.mutations, 'or')}"}
+
+    def degree_at(self, score: int, scarred: bool) -> Degree | None:
+        """The degree of a final score. `scarred` is whether it had a HORROR or an ABOMINATION."""
+        if self.mode == "free":
+            return None
+        if score >= self.target:
+            return Degree.COSTLY if scarred else Degree.CLEAN
+        return Degree.NEAR if 5 * score >= 4 * self.target else Degree.FAR
 
 
 class Call(StrEnum):
@@ -92,7 +144,7 @@ def call_and_score(faces: Roll) -> tuple[Call, int]:
     if high == 1:
         return Call.ABOMINATION, 0
     if middle == 1:
-        return Call.HORROR, 1
+        return Call.HORROR, HORROR_SCORE
     if low == high:
         return Call.MUTANT, 3 * middle
     if middle in (low, high):
@@ -124,17 +176,34 @@ def _throws_by_move(landed: Roll, mutations: Mutations, lasts: str) -> dict[str,
     return {throw.move: throw for throw in throws(landed, mutations, lasts)}
 
 
+def pickups(landed: Roll) -> list[Places]:
+    """Every choice of dice to push: the fewest dice first, and then the lowest faces."""
+    loose = [place for place, face in enumerate(landed) if face != STUCK]
+    found = [places for count in (1, 2, 3) for places in combinations(loose, count)]
+    return sorted(found, key=lambda places: (len(places), sorted(landed[p] for p in places)))
+
+
+def push_move(places: Iterable[int]) -> str:
+    return PUSH + "".join(str(place + 1) for place in sorted(places))
+
+
 @dataclass(frozen=True)
 class Trial(State):
     """A position in MUTANTOR!
 
-    A move keeps three faces: `k552`. A roll with no mutant die scores itself.
+    A move keeps three faces: `k552`. Or it pushes, as `p13` picks up the first and third dice,
+    whose new faces are the next roll. A roll that leaves no choice scores itself.
     """
 
     options: MutantorOptions
     scored: tuple[Throw, ...] = ()
     landed: Roll = ()
-    """A roll that holds mutant dice and is not scored yet."""
+    """A roll that is not scored yet."""
+    lifted: Places = ()
+    """The dice that a push has picked up, and that have yet to land."""
+    pushed: Places = ()
+    """The dice of the latest roll that have landed a second time."""
+    pushes_spent: int = 0
 
     @property
     def mutations(self) -> Mutations:
@@ -145,11 +214,31 @@ class Trial(State):
         return sum(throw.score for throw in self.scored)
 
     @property
+    def events(self) -> dict[str, int]:
+        each = [throw.counts for throw in self.scored]
+        return {key: sum(counts[key] for counts in each) for key in EVENTS.values()}
+
+    @property
+    def event_dice(self) -> Roll:
+        return self.scored[-1].kept if self.scored else ()
+
+    @property
+    def pushes_left(self) -> int:
+        return self.options.pushes - self.pushes_spent
+
+    @property
     def choices(self) -> dict[str, Throw]:
-        """The throw that each legal move would score."""
-        return (
-            _throws_by_move(self.landed, self.mutations, self.options.lasts) if self.landed else {}
-        )
+        """The throw that each move that keeps the dice would score."""
+        if not self.landed or self.lifted:
+            return {}
+        return _throws_by_move(self.landed, self.mutations, self.options.lasts)
+
+    @cached_property
+    def pushes(self) -> dict[str, Places]:
+        """The dice that each move that pushes would pick up."""
+        if not self.pushes_left or self.lifted or self.pushed:
+            return {}
+        return {push_move(places): places for places in pickups(self.landed)}
 
     @property
     def best_keeping_mutations(self) -> Throw | None:
@@ -161,40 +250,66 @@ class Trial(State):
 
     @property
     def dice_wanted(self) -> int:
-        return 0 if self.landed or self.result else 3
+        return len(self.lifted) if self.landed or self.result else 3
+
+    @property
+    def rerolling(self) -> bool:
+        return bool(self.lifted)
 
     @property
     def moves(self) -> list[str]:
-        return list(self.choices)
+        return [*self.choices, *self.pushes]
 
     @cached_property
     def result(self) -> Result | None:
         options = self.options
-        outcome: Literal["won", "lost"] | None
         if options.mode == "free" and self.scored:
-            outcome, headline = None, f"{self.scored[0].call} {self.score}"
+            headline = f"{self.scored[0].call} {self.score}"
         elif self.score >= options.target:
-            outcome, headline = "won", f"Endured with {self.score}"
+            headline = f"Endured with {self.score}"
         elif len(self.scored) == options.rolls:
-            outcome, headline = "lost", f"{options.target - self.score} short"
+            headline = f"{options.target - self.score} short"
         else:
             return None
-        each = [throw.counts for throw in self.scored]
-        counts = {key: sum(counted[key] for counted in each) for key in each[0]}
+        counts = self.events
         detail = {"score": self.score, "mutations": list(self.mutations), **counts}
-        return Result(outcome, headline, detail, {"mutations": MUTATIONS.write(self.mutations)})
+        degree = options.degree_at(self.score, counts["horrors"] + counts["abominations"] > 0)
+        return Result(degree, headline, detail, {"mutations": MUTATIONS.write(self.mutations)})
+
+    @property
+    def dice_words(self) -> str:
+        words = super().dice_words
+        return f"the {words.removeprefix('1 ')} that you picked up" if self.lifted else words
+
+    def deal(self, draw: Source) -> Roll:
+        """A push too draws a face for every place, so that no die's depends on the others."""
+        faces = tuple(draw(6) + 1 for _ in range(3))
+        return tuple(faces[place] for place in self.lifted) or faces
 
     def after_roll(self, roll: Roll) -> Self:
-        rolled = replace(self, landed=roll)
-        return rolled if len(rolled.choices) > 1 else rolled.after_move(rolled.moves[0])
+        if self.lifted:
+            new = dict(zip(self.lifted, roll, strict=True))
+            roll = tuple(new.get(place, face) for place, face in enumerate(self.landed))
+        rolled = replace(self, landed=roll, lifted=(), pushed=self.lifted)
+        return rolled if len(rolled.moves) > 1 else rolled.after_move(rolled.moves[0])
 
     def after_move(self, step: str) -> Self:
+        if step in self.pushes:
+            return replace(self, lifted=self.pushes[step], pushes_spent=self.pushes_spent + 1)
         return replace(self, scored=(*self.scored, self.choices[step]), landed=())
 
     def describe(self, step: str) -> str:
+        if places := self.pushes.get(step):
+            held = [face for place, face in enumerate(self.landed) if place not in places]
+            pushed = listed(self.landed[place] for place in places)
+            return f"push the {pushed}, holding {listed(held)}" if held else "push all three"
         throw = self.choices[step]
         price = f", ending mutation {listed(throw.ended)}" if throw.ended else ""
         return f"keep {listed(throw.kept)} for {throw.score}{price}"
+
+    def toggled(self, move: str, die: int) -> str:
+        """The push that differs from `move` in one die. If that leaves none, it is only `PUSH`."""
+        return push_move({*self.pushes.get(move, ())} ^ {die})
 
     def turned(self, move: str, die: int, face: int) -> str:
         """The move that keeps the same dice as `move`, but with one turned."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from webgame.rules.game import Game, Setup
+from webgame.rules.game import Degree, DegreeWords, Game, Setup
 from webgame.rules.twentythree import daily
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 from webgame.rules.twentythree.puzzle import PRIMES, Puzzle
@@ -47,5 +47,11 @@ GAME = Game(
         _variant("Five dice", "Make 101", target=101, dice=5),
     ),
     next_games=_next_games,
+    degrees={
+        Degree.CLEAN: DegreeWords("Unaided", "solved with no hint"),
+        Degree.COSTLY: DegreeWords("With help", "solved with one hint or more"),
+        Degree.NEAR: DegreeWords("A good call", "a right call of No solution that ends the game"),
+        Degree.FAR: DegreeWords("Outwitted", "giving up, or a wrong call"),
+    },
     daily_tables=daily.TABLES,
 )

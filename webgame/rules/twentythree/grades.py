@@ -1,42 +1,29 @@
-"""Grades how hard a person would find a roll. docs/games.md states the formula."""
+"""Says in words how hard a person would find a roll. docs/games.md gives the thresholds."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 
-from webgame.rules.twentythree.search import Goal, can_make, splits, usable
+from webgame.rules.twentythree.difficulty import seconds
+from webgame.rules.twentythree.search import Goal, can_make
 
 GRADES = ("easy", "medium", "hard", "fiendish")
-
-_EASY, _MEDIUM = 4.0, 1.5
-"""The ease that four dice need for these grades."""
-_PER_DIE = 5
-"""The factor by which each further die raises the ease needed, as it adds dead ends too."""
+EASY_SECONDS, MEDIUM_SECONDS = 8, 12
+"""The longest that a roll of each grade takes, rounded as the player is shown it."""
 
 
 def grade(numbers: Iterable[int], goal: Goal) -> str | None:
     """A roll's grade, or None if it has no solution."""
-    hand = tuple(sorted(numbers))
-    ease = sum(_ease(part).get(goal.target, 0) for part in usable(hand, goal.use_all))
-    if not ease:
+    hand = tuple(numbers)
+    taken = seconds(hand, Goal(goal.target, goal.use_all, fractions=False))
+    if taken is None:
         return "fiendish" if goal.fractions and can_make(hand, goal) else None
-    scaled = ease / _PER_DIE ** (len(hand) - 4)
-    return "easy" if scaled >= _EASY else "medium" if scaled >= _MEDIUM else "hard"
+    return GRADES[(round(taken) > EASY_SECONDS) + (round(taken) > MEDIUM_SECONDS)]
 
 
-@lru_cache(maxsize=512)  # Room for every hand of up to five dice.
-def _ease(hand: tuple[int, ...]) -> dict[int, float]:
-    """Counts the whole-number routes to each value. Each division halves a route's weight."""
-    if len(hand) == 1:
-        return {hand[0]: 1}
-    ease: dict[int, float] = defaultdict(float)
-    for small, large in splits(hand):
-        for a, ease_a in _ease(small).items():
-            for b, ease_b in _ease(large).items():
-                low, high, both = min(a, b), max(a, b), ease_a * ease_b
-                ease[high + low] += both
-                ease[high - low] += both
-                ease[high * low] += both
-                if low and not high % low:
-                    ease[high // low] += both / 2
-    return dict(ease)
+def typical_time(numbers: Iterable[int], goal: Goal) -> str | None:
+    """How long a roll takes, such as "9 seconds" or "3 minutes", or None with no solution."""
+    taken = seconds(numbers, goal)
+    return None if taken is None else duration(taken)
+
+
+def duration(taken: float) -> str:
+    return f"{taken:.0f} seconds" if taken < 120 else f"{taken / 60:.0f} minutes"

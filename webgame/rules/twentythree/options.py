@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement, product
 
 from webgame.rules.dice import FACES, Roll
 from webgame.rules.errors import BadOption, Unreadable, quoted
+from webgame.rules.game import Degree
 from webgame.rules.options import Number, OneOf, Options, declare
 from webgame.rules.twentythree.search import MAX_TARGET, Goal, targets, usable
 from webgame.rules.words import folded
@@ -52,6 +53,9 @@ class PuzzleOptions(Options):
     @property
     def goal(self) -> Goal:
         return Goal(self.target, use_all=self.use == "all", fractions=self.fractions == "yes")
+
+    def degrees_ruled_out(self, hints: int) -> list[Degree]:
+        return [Degree.COSTLY] * (not hints) + [Degree.NEAR] * (self.unsolvable != "lose")
 
     def check_playable(self) -> None:
         if not solvable_rolls(self.dice, self.goal):

@@ -10,7 +10,7 @@ from typing import Self
 
 from webgame.rules.dice import Roll, Source
 from webgame.rules.errors import InputError, TryAgain
-from webgame.rules.game import HINT, HINTED, Result, State
+from webgame.rules.game import HINT, HINTED, Degree, Result, State
 from webgame.rules.twentythree.answers import check_step, judge
 from webgame.rules.twentythree.expression import (
     SIGNS,
@@ -21,7 +21,7 @@ from webgame.rules.twentythree.expression import (
     pretty,
     steps_in,
 )
-from webgame.rules.twentythree.grades import grade
+from webgame.rules.twentythree.grades import grade, typical_time
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 from webgame.rules.twentythree.search import can_make, simplest, solutions
 from webgame.rules.words import listed, signed
@@ -101,17 +101,23 @@ class Puzzle(State):
             earned = not self.hinted or self.hinted_joins < len(self.joins)
             headline = f"{self.options.target}!" if earned else "Solved by hints"
             detail["answer"] = str(self.answer)
-            return Result("won", headline, detail, affects_streak=earned, good_calls=calls)
+            degree = Degree.COSTLY if self.hints else Degree.CLEAN
+            return Result(degree, headline, detail, affects_streak=earned, good_calls=calls)
         if self.defeat:
             at_fault = self.defeat is not Defeat.NO_SOLUTION
+            degree = Degree.FAR if at_fault else Degree.NEAR
             return Result(
-                "lost", self.defeat.value, detail, affects_streak=at_fault, good_calls=calls
+                degree, self.defeat.value, detail, affects_streak=at_fault, good_calls=calls
             )
         return None
 
     @property
     def grade(self) -> str | None:
         return grade(self.dice, self.options.goal)
+
+    @property
+    def typical_time(self) -> str | None:
+        return typical_time(self.dice, self.options.goal)
 
     @property
     def ladder(self) -> list[int]:

@@ -54,8 +54,9 @@ def targets(dice: tuple[int, ...], fractions: bool) -> int:
     """
     found = set(dice) if len(dice) == 1 else set()
     for small, large in splits(_hand(dice)):
-        others = reachable(large, fractions)
-        for p, q in reachable(small, fractions):
+        # Negative values are passed over, as reordering a solution's terms removes them.
+        firsts, others = ([v for v in reachable(h, fractions) if v[0] >= 0] for h in (small, large))
+        for p, q in firsts:
             # A sum or difference of fractions in lowest terms is whole only if they share a bottom.
             alike = [r for r, s in others if s == q]
             found.update(top // q for r in alike for top in (p + r, abs(p - r)) if not top % q)
@@ -104,15 +105,20 @@ def solutions(numbers: tuple[int, ...], goal: Goal, most: int) -> list[Expressio
     first = simplest([Leaf(number) for number in numbers], goal)
     if first is None:
         return []
-    every = (
-        tree
-        for hand in usable(_hand(numbers), goal.use_all)
-        for tree in _trees(hand, (goal.target, 1), goal.fractions)
-    )
     found = {canonical(first): first}
-    for tree in sorted(islice(every, _MOST_EXAMINED), key=lambda tree: len(str(tree))):
+    examined = islice(routes(numbers, goal), _MOST_EXAMINED)
+    for tree in sorted(examined, key=lambda tree: len(str(tree))):
         found.setdefault(canonical(tree), tree)
     return list(found.values())[:most]
+
+
+def routes(numbers: Iterable[int], goal: Goal) -> Iterator[Expression]:
+    """Every way to the target, two numbers at a time, with no negative step.
+
+    Where a step's two sides are alike, as in 3 − 3, a route may come once for each order.
+    """
+    for hand in usable(_hand(numbers), goal.use_all):
+        yield from _trees(hand, (goal.target, 1), goal.fractions)
 
 
 def usable(hand: tuple[T, ...], use_all: bool) -> list[tuple[T, ...]]:

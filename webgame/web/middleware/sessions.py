@@ -28,7 +28,7 @@ from webgame.web.cookies import set_cookie
 FIELD = "session"
 MAX_TOKEN = 8000
 _WORTH_DEFLATING = 600
-_AREA_DEPTHS = {"play": 2, "embed": 2, "adventures": 2, "groups": 2, "daily": 1}
+_AREA_DEPTHS = {"play": 2, "embed": 2, "adventures": 2, "groups": 2, "daily": 1, "sprint": 1}
 """The parts of the site that have sessions: one for `/daily`, and one for each `/play/NAME`."""
 
 

@@ -23,6 +23,7 @@ PAGES = (
     "/adventures",
     "/adventures/<slug>",
     "/daily",
+    "/sprint",
     "/groups",
     "/embed",
 )

@@ -11,7 +11,7 @@ from webgame.adventures.saves import BadSave
 from webgame.odds.errors import Busy
 from webgame.play.actions import Notice
 from webgame.rules.errors import InputError, quoted
-from webgame.web.context import is_embedded, solvers
+from webgame.web.context import is_embedded, is_htmx, solvers
 from webgame.web.middleware.cookie_check import NO_COOKIES
 from webgame.web.middleware.sessions import current_session
 from webgame.web.panel import apply_form
@@ -41,12 +41,14 @@ def _carry_out(view: AdventureView) -> AdventureView:
     if form.get("stamp") != run.stamp:
         return replace(view, notice=view.notice or STALE)
     if kind == "restart":
-        return _with_run(view, None)
+        return replace(_with_run(view, None), best=view.best_so_far)
     if kind == "on":
         return _with_run(view, _leave_challenge(view, run))
     if run.progress:
         transition = apply_form(run.progress, view.policy(run))
-        run = replace(run, progress=transition.after)
+        run = engine.with_progress(run, transition.after)
+        if not run.progress:
+            return _with_run(view, run)
         return replace(
             view, run=run, notice=None, changed=transition.changed, transition=transition
         )
@@ -73,8 +75,9 @@ def _load(view: AdventureView) -> AdventureView:
     save = uploaded_save()
     if not save.is_of(view.slug, view.adventure):
         raise BadSave(f"This save is of {quoted(save.name)}. Load it from the list of adventures.")
-    run, edits = view.engine.reconcile(save.run)
-    return replace(view, run=run, notice=Notice("edited", edits) if edits else None, changed=True)
+    view = replace(view, run=save.run, best=view.best_so_far, notice=None, changed=True)
+    # A page is redirected to, and fits the run to the adventure as it does any other.
+    return view.reconciled() if is_embedded() or is_htmx() else view
 
 
 def _leave_challenge(view: AdventureView, run: Run) -> Run:

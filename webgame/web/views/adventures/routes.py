@@ -16,7 +16,13 @@ from webgame.web.query import PageOptions
 from webgame.web.views.adventures.actions import after_form
 from webgame.web.views.adventures.forecasts import forecast_asked
 from webgame.web.views.adventures.markdown import markdown
-from webgame.web.views.adventures.storage import library, load_run, save_run, uploaded_save
+from webgame.web.views.adventures.storage import (
+    library,
+    load_best,
+    load_run,
+    save_run,
+    uploaded_save,
+)
 from webgame.web.views.adventures.view import AdventureView
 
 blueprint = Blueprint("adventures", __name__)
@@ -56,7 +62,7 @@ def play(slug: str) -> BaseResponse:
     if request.method == "POST":
         view = after_form(view)
     if view.changed:
-        save_run(slug, view.run)
+        save_run(slug, view.run, view.best)
     return _reply(view)
 
 
@@ -84,13 +90,13 @@ def forecast(token: str) -> str:
 def _open(slug: str, engine: Engine) -> AdventureView:
     """Loads the session's run, and fits it to the adventure as that now is."""
     page = with_remembered_roller(PageOptions.read(request.args))
-    run, notice = load_run(slug), None
-    if run:
-        run, edits = engine.reconcile(run)
-        notice = Notice("edited", edits) if edits else None
-    elif current_session().unreadable or session.get("run"):
-        notice = UNREADABLE
-    return AdventureView(slug, engine, page, first_seed(), run, notice)
+    run = load_run(slug)
+    notice = (
+        UNREADABLE if not run and (current_session().unreadable or session.get("run")) else None
+    )
+    return AdventureView(
+        slug, engine, page, first_seed(), run, load_best(slug), notice
+    ).reconciled()
 
 
 def _reply(view: AdventureView) -> BaseResponse:
@@ -100,7 +106,9 @@ def _reply(view: AdventureView) -> BaseResponse:
         # The form may have been one of the panel's, which would swap only the panel.
         html = render_template("adventures/run.html", view=view)
         return Response(html, view.status, {"HX-Retarget": "#stage"})
-    if view.changed and not view.notice and not is_embedded():
+    # Any other reply to a post has something to say, and sending that post again changes nothing.
+    resumed = request.form.get("do") in ("resume", "cancel")
+    if (view.changed or resumed) and not is_embedded():
         return see_other(view.url)
     return Response(render_template("adventures/play.html", view=view, page=view.page), view.status)
 

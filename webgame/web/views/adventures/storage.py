@@ -8,15 +8,21 @@ from webgame.adventures.saves import MAX_BYTES, BadSave, Save
 from webgame.rules.errors import InputError
 from webgame.storage.location import ADVENTURES_FOLDER
 from webgame.web.context import settings
+from webgame.web.middleware.sessions import replace_session
 
 
 def library() -> Library:
     return Library(settings().data_dir / ADVENTURES_FOLDER)
 
 
-def save_run(slug: str, run: Run | None) -> None:
+def save_run(slug: str, run: Run | None, best: int) -> None:
     """Puts a run, or none, in the session. That is never empty, so an embed forgets the old run."""
-    session.update(adventure=slug, run=run and run.dump())
+    kept = {"adventure": slug, "run": run and run.dump()}
+    replace_session({**kept, "best": best} if best else kept)
+
+
+def load_best(slug: str) -> int:
+    return int(session.get("best", 0)) if session.get("adventure") == slug else 0
 
 
 def load_run(slug: str) -> Run | None:

@@ -42,6 +42,7 @@ for methods, rule, view in (
     ("GET POST", "/<group_id>/me", members.me),
     ("GET POST", "/<group_id>/members/<member_id>", members.sheet),
     ("POST", "/<group_id>/members/<member_id>/link", members.renew_link),
+    ("GET", "/<group_id>/members/<member_id>/link", members.issued_link),
     ("POST", "/<group_id>/members/<member_id>/remove", members.remove),
     ("GET POST", "/<group_id>/manage", manage.manage),
     ("POST", "/<group_id>/invitation", manage.replace_invitation),

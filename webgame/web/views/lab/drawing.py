@@ -10,6 +10,8 @@ from webgame.odds.study import Chart, Row
 
 TOP, FLOOR = 22, 212
 SHADES = 6
+ESTIMATES_TOP, ESTIMATES_DEPTH = FLOOR + 31, 64
+"""Estimates hang below a plot's labels, on a scale of their own."""
 
 _ROUND = (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500)
 _NARROW, _WIDE = 11, 26
@@ -77,6 +79,18 @@ def _bars(chart: Chart, row: Row, x: float, width: float, scale: float) -> list[
         else:
             bars.append(Bar(series, left + series * each, each, floor - height, height, value))
     return bars
+
+
+def estimate_height(chart: Chart, row: Row) -> float:
+    greatest = max(other.estimate or 0 for other in chart.rows)
+    return ESTIMATES_DEPTH * row.estimate / greatest if row.estimate else 0
+
+
+def height(chart: Chart) -> int:
+    """The height of any chart but a heat map."""
+    if chart.kind == "bars":
+        return len(chart.rows) * (24 + 16 * len(chart.series))
+    return ESTIMATES_TOP + ESTIMATES_DEPTH + 36 if chart.estimate else FLOOR + 46
 
 
 def _ticks(chart: Chart) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from webgame.rules.game import Game, Result, Setup, State
+from webgame.rules.game import Degree, DegreeWords, Game, Result, Setup, State
 from webgame.rules.options import Number, Options, declare
 
 
@@ -31,8 +31,8 @@ class Stick(State):
     def result(self):
         if not (self.face and self.final):
             return None
-        outcome = "won" if self.face >= self.options.need else "lost"
-        return Result(outcome, f"Stuck on {self.face}", {"face": self.face})
+        degree = Degree.CLEAN if self.face >= self.options.need else Degree.FAR
+        return Result(degree, f"Stuck on {self.face}", {"face": self.face})
 
     def after_roll(self, roll):
         return replace(self, face=roll[0])
@@ -55,4 +55,8 @@ GAME = Game(
     options=StickOptions,
     start=Stick,
     presets=[Setup.of(StickOptions, "Five or more", "Even odds, nearly")],
+    degrees={
+        Degree.CLEAN: DegreeWords("High enough", "the face that is needed, or more"),
+        Degree.FAR: DegreeWords("Too low", "any lower face"),
+    },
 )
