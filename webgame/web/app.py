@@ -34,8 +34,20 @@ from webgame.web.views.lab import routes as lab
 
 MAX_BODY = 64 * 1024
 
-_AREAS = (home, validation, play, meter, replay, embedding, lab, crawlers)
-_FEATURES = (adventures, daily, groups, sprint)
+_AREAS = (
+    home,
+    validation,
+    play,
+    meter,
+    replay,
+    embedding,
+    lab,
+    adventures,
+    daily,
+    groups,
+    sprint,
+    crawlers,
+)
 _log = logging.getLogger(__name__)
 
 
@@ -63,7 +75,7 @@ def build_app(settings: Settings) -> Flask:
     templating.install(app)
     for middleware in (compression, errors, guards, rate_limits, cookie_check, own_dice, proxy):
         middleware.install(app)
-    for area in (*_AREAS, *_FEATURES):
+    for area in _AREAS:
         app.register_blueprint(area.blueprint)
     return app
 

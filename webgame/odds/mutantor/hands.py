@@ -34,12 +34,23 @@ def completions(held: Roll) -> Counter[Roll]:
     return Counter(tuple(sorted((*held, *roll[len(held) :]))) for roll in rolls)
 
 
+def mutant_faces(landed: Roll, mutations: Mutations) -> Mutations:
+    """The mutations that a roll shows. No other has a part in how it is scored."""
+    return tuple(face for face in mutations if face in landed)
+
+
+def mutations_after(throw: Throw, mutations: Mutations) -> Mutations:
+    """What a throw that was worked out for its `mutant_faces` leaves of all the mutations."""
+    untouched = [face for face in mutations if face not in throw.landed]
+    return tuple(sorted([*untouched, *throw.after]))
+
+
 def best_throws(landed: Roll, mutations: Mutations, lasts: str) -> tuple[Throw, ...]:
     """The top-scoring throw for each effect on the mutations, highest first. No other is best.
 
     Their `before` and `after` hold only the numbers that landed.
     """
-    return _best_throws(landed, tuple(face for face in mutations if face in landed), lasts)
+    return _best_throws(landed, mutant_faces(landed, mutations), lasts)
 
 
 @cache  # There are under 600 of these.
@@ -53,8 +64,7 @@ def _best_throws(landed: Roll, mutant: Mutations, lasts: str) -> tuple[Throw, ..
 @cache  # There are under 3,600 of these.
 def outcomes(hand: Roll, mutations: Mutations, lasts: str) -> tuple[Scored, ...]:
     """What each of a hand's `best_throws` scores, and leaves of all the mutations."""
-    untouched = [face for face in mutations if face not in hand]
     return tuple(
-        (throw.score, tuple(sorted([*untouched, *throw.after])))
+        (throw.score, mutations_after(throw, mutations))
         for throw in best_throws(hand, mutations, lasts)
     )

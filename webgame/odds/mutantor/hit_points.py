@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from webgame.odds.analysis import HitPointCosts
+from webgame.odds.mutantor.hands import mutant_faces, mutations_after
 from webgame.odds.mutantor.walk import Values, Walk
 from webgame.rules.dice import Roll
 from webgame.rules.mutantor.trial import MutantorOptions, Throw, throws
@@ -46,11 +47,9 @@ class _MortalWalk(Walk):
 
     def _ways_to_score(self, hand: Roll, mutations: Mutations) -> list[tuple[int, int, Mutations]]:
         """Each way's points, its cost in hit points, and the mutations left."""
-        mutant = tuple(face for face in mutations if face in hand)
-        untouched = [face for face in mutations if face not in hand]
         best: dict[tuple[int, Mutations], int] = {}
-        for throw in _distinct_throws(hand, mutant, self.options.lasts):
-            after = tuple(sorted([*untouched, *throw.after]))
+        for throw in _distinct_throws(hand, mutant_faces(hand, mutations), self.options.lasts):
+            after = mutations_after(throw, mutations)
             cost = self._costs.cost(throw.counts)
             if not any(cheaper <= cost and then == after for cheaper, then in best):
                 best[cost, after] = throw.score
