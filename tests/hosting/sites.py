@@ -14,6 +14,8 @@ STORY = (ROOT / "tests/fixtures/adventure-v1.toml").read_bytes()
 class Site:
     def __init__(self, folder, solvers, **settings):
         self.folder, self.solvers, self.settings = folder, solvers, settings
+        self._apps = []
+        """Kept, or SQLite's -wal and -shm files would vanish when a dropped app is collected."""
 
     def run(self, *arguments, status=0, typed=None):
         environ = {f"WEBGAME_{name}": self.settings.get(name) for name in NAMES}
@@ -33,7 +35,8 @@ class Site:
         return {path for path in (self.folder, *self.folder.rglob("*")) if path.exists()}
 
     def start(self):
-        return make_app(self.folder, self.solvers, **self.settings)
+        self._apps.append(make_app(self.folder, self.solvers, **self.settings))
+        return self._apps[-1]
 
     def files(self):
         paths = (p for p in self.folder.rglob("*") if p.is_file() and "sqlite3" not in p.name)
