@@ -40,7 +40,7 @@ class Pick(NamedTuple):
     taken: str
 
 
-class Courier(GoodPlayer):
+class MeasuredPlayer(GoodPlayer):
     """The good bot, keeping notes on its run."""
 
     def __init__(self, character: str, number: int) -> None:
@@ -77,7 +77,7 @@ class Courier(GoodPlayer):
         return super().choose(run)
 
 
-class Specialist(Courier):
+class Specialist(MeasuredPlayer):
     """Takes a reward for its own game whenever one is offered."""
 
     def __init__(self, character: str, number: int, game: str) -> None:
@@ -89,14 +89,14 @@ class Specialist(Courier):
         return max(own or rewards, key=lambda reward: self._expected(run, reward))
 
 
-class BlindPicker(Courier):
+class BlindPicker(MeasuredPlayer):
     """Takes a reward by lot, so that its runs are a randomised trial of the rewards."""
 
     def pick(self, run: Run, rewards: list[Choice]) -> Choice:
         return self.rng.choice(rewards)
 
 
-class Gambler(Courier):
+class Gambler(MeasuredPlayer):
     """Plays for points as well as for its life."""
 
     greed = 0.15
@@ -118,16 +118,16 @@ def puzzle_seconds(options: PuzzleOptions) -> float:
     return fmean(times[roll] for roll in rolls)
 
 
-def couriers(kind: type[Courier], runs: int, *more: str) -> list[Courier]:
+def play_many(kind: type[MeasuredPlayer], runs: int, *more: str) -> list[MeasuredPlayer]:
     """Plays `runs` with each character."""
     return [kind(name, number, *more) for number in range(runs) for name in STORY.characters]
 
 
-def win_rate(bots: Iterable[Courier]) -> float:
+def win_rate(bots: Iterable[MeasuredPlayer]) -> float:
     return fmean(bot.played.victory for bot in bots)
 
 
-def advantages(bots: Sequence[Courier]) -> dict[str, tuple[float, float]]:
+def advantages(bots: Sequence[MeasuredPlayer]) -> dict[str, tuple[float, float]]:
     """Each reward's win rate when taken less that when passed over, with its 95% margin."""
     wins = defaultdict(lambda: ([], []))
     for bot in bots:
@@ -145,7 +145,7 @@ def advantages(bots: Sequence[Courier]) -> dict[str, tuple[float, float]]:
     }
 
 
-def _print_wins(label: str, bots: Sequence[Courier]) -> None:
+def _print_wins(label: str, bots: Sequence[MeasuredPlayer]) -> None:
     each = [win_rate(b for b in bots if b.played.character == name) for name in STORY.characters]
     error = margin(sum(bot.played.victory for bot in bots), len(bots))
     scores = [bot.played.score for bot in bots if bot.played.victory] or [0]
@@ -166,11 +166,11 @@ def main(runs: int) -> None:
     print(
         f"Wins in {runs} runs of each of {', '.join(STORY.characters)}; mean and top winning score"
     )
-    _print_wins("good", good := couriers(Courier, runs))
+    _print_wins("good", good := play_many(MeasuredPlayer, runs))
     for game, build in BUILDS.items():
-        _print_wins(build, couriers(Specialist, runs, game))
-    _print_wins("for points", couriers(Gambler, runs))
-    _print_wins("by lot", blind := couriers(BlindPicker, 4 * runs))
+        _print_wins(build, play_many(Specialist, runs, game))
+    _print_wins("for points", play_many(Gambler, runs))
+    _print_wins("by lot", blind := play_many(BlindPicker, 4 * runs))
 
     print("\nGood play, at the 10th, 25th, 50th, 75th and 90th percentiles")
     _print_spread("Minutes, won runs", [b.seconds / 60 for b in good if b.played.victory], ".1f")

@@ -115,7 +115,7 @@ def test_a_sprint_runs_out_and_no_way_to_start_again_is_where_the_thumb_was(
     expect(page.locator(".verdict")).to_have_text("Time!")
     expect(page.locator("#live")).to_contain_text("2 solved, 1 skipped You beat your friend's 1!")
     expect(page.get_by_role("heading", name="Your result")).to_be_focused()
-    expect(page.locator(".laps li")).to_have_count(4)
+    expect(page.locator(".played li")).to_have_count(4)
     again = places_of(page, "button[name=form]")
     assert len(again) == 2
     assert not any(overlap(one, other) for one in played for other in again)
@@ -222,7 +222,7 @@ def test_untimed_by_keyboard_with_a_clear_field_for_each_puzzle(server, new_page
     page.wait_for_timeout(450)  # Or the two would be a double click.
     tap(page, "#skip")
     expect(page.locator(".verdict")).to_have_text("Out of skips")
-    expect(page.locator(".laps li")).to_have_count(5)
+    expect(page.locator(".played li")).to_have_count(5)
 
 
 def test_with_scripts_off_it_is_played_and_ends_by_itself(server, new_page):

@@ -21,7 +21,7 @@ from webgame.daily.history import DailyHistory
 from webgame.daily.transfer import Transfer
 from webgame.groups import export
 from webgame.sprint import course
-from webgame.sprint.logbook import Logbook
+from webgame.sprint.history import SprintHistory
 from webgame.storage import archive, keys, schema
 from webgame.web.middleware.sessions import signer_for, token_for
 
@@ -76,7 +76,7 @@ def _sprint_link(example):
 
 def _sprint_cookie(example):
     payload = _json(example)["cookie"][2:].partition(".")[0]
-    return [Logbook().dump()["version"], json.loads(base64_decode(payload))["version"]]
+    return [SprintHistory().dump()["version"], json.loads(base64_decode(payload))["version"]]
 
 
 def _database(example):
@@ -105,7 +105,7 @@ VERSIONS = {
     "webgame/adventures/format/reader.py": _adventure,
     "webgame/adventures/saves.py": _save,
     "webgame/sprint/course.py": _sprint_link,
-    "webgame/sprint/logbook.py": _sprint_cookie,
+    "webgame/sprint/history.py": _sprint_cookie,
     "webgame/storage/schema.py": _database,
     "webgame/groups/export.py": _export,
     "webgame/storage/archive.py": _backup,

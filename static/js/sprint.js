@@ -24,7 +24,7 @@
     const clock = clockIn(document);
     if (!clock) return;
     const left = Math.max(0, end - performance.now()), seconds = Math.ceil(left / 1000);
-    const figures = clock.querySelector("b"), bar = panel().querySelector(".fuse rect");
+    const figures = clock.querySelector("b"), bar = panel().querySelector(".time-bar rect");
     const text = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     if (figures.textContent !== text) figures.textContent = text;
     bar.replaceChildren();

@@ -5,13 +5,13 @@ from statistics import fmean, median
 
 import pytest
 
-from bench.long_road import BUILDS, STORY, Courier, Specialist, couriers, win_rate
+from bench.long_road import BUILDS, STORY, MeasuredPlayer, Specialist, play_many, win_rate
 from webgame.rules.games import GAMES
 
 
 @pytest.fixture(scope="module")
 def good():
-    return couriers(Courier, 25)
+    return play_many(MeasuredPlayer, 25)
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
@@ -46,4 +46,4 @@ def test_most_late_fights_are_in_doubt(good):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", BUILDS)
 def test_each_build_can_win(game):
-    assert 0.1 <= win_rate(couriers(Specialist, 8, game)) <= 0.6
+    assert 0.1 <= win_rate(play_many(Specialist, 8, game)) <= 0.6

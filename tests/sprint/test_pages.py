@@ -23,7 +23,7 @@ from webgame import odds
 from webgame.rules.twentythree.answers import judge
 from webgame.rules.twentythree.options import PuzzleOptions
 from webgame.sprint.course import LENGTH
-from webgame.sprint.logbook import REMEMBERED, Logbook
+from webgame.sprint.history import REMEMBERED, SprintHistory
 from webgame.web.middleware.sessions import token_for
 
 both_ways = pytest.mark.parametrize("htmx", [True, False], ids=["htmx", "scripts off"])
@@ -56,7 +56,7 @@ def test_a_skip_costs_ten_seconds_and_the_last_of_the_time_ends_the_sprint(clien
     clock.advance(161)
     view = skip(view)
     assert finish(view) == "out_of_time"
-    assert [lap["class"] for lap in view.soup.select(".laps li")] == [["skipped"]] * 2
+    assert [entry["class"] for entry in view.soup.select(".played li")] == [["skipped"]] * 2
 
 
 def test_a_reload_keeps_the_half_made_sum_and_the_clock_runs_on(client, clock):
@@ -87,7 +87,7 @@ def test_an_answer_on_its_way_counts_and_a_late_one_does_not(
     clock.advance(seconds)
     view = solve(view)
     assert (finish(view), score(view), view.notice) == ("out_of_time", points, notice)
-    assert len(view.soup.select(".laps li")) == 1
+    assert len(view.soup.select(".played li")) == 1
 
 
 def test_the_grace_lets_waiting_taps_finish_a_puzzle_but_begins_no_other(client, clock):
@@ -99,7 +99,7 @@ def test_the_grace_lets_waiting_taps_finish_a_puzzle_but_begins_no_other(client,
     assert score(view.press("=", typed=typed)) == 1
     seed, _, revision = view.stamp.partition(".")
     after = view.post(move="giveup", stamp=f"{seed}.{int(revision) + 1}")
-    assert len(after.soup.select(".laps li")) == 1
+    assert len(after.soup.select(".played li")) == 1
 
 
 def test_a_server_clock_that_is_set_back_gives_no_extra_time(client, clock):
@@ -118,7 +118,11 @@ def test_untimed_it_waits_and_ends_at_the_third_skip(client, clock):
     view = solve(skip(view, 2))
     assert view.soup.select("#skip[data-confirm]")
     view = skip(view)
-    assert (finish(view), score(view), len(view.soup.select(".laps li"))) == ("out_of_skips", 3, 6)
+    assert (finish(view), score(view), len(view.soup.select(".played li"))) == (
+        "out_of_skips",
+        3,
+        6,
+    )
 
 
 @pytest.mark.parametrize("form", ["timed", "untimed"])
@@ -127,7 +131,7 @@ def test_the_last_puzzle_is_the_finish_line(client, form):
     assert "It takes a fraction." in view.words(".prompt")
     view = solve(view)
     assert (finish(view), score(view)) == ("cleared", LENGTH)
-    assert len({lap.text for lap in view.soup.select(".laps .working")}) == LENGTH
+    assert len({entry.text for entry in view.soup.select(".played .working")}) == LENGTH
 
 
 def test_the_result_has_a_right_solution_for_every_puzzle_and_shares_none(client, clock):
@@ -139,9 +143,9 @@ def test_the_result_has_a_right_solution_for_every_puzzle_and_shares_none(client
     met.append(puzzle(view))
     clock.advance(180)
     view = look(client)
-    for (dice, target), lap in zip(met, view.soup.select(".laps .working"), strict=True):
-        assert judge(lap.text.partition("=")[0], dice, PuzzleOptions.read({"target": target}))
-    marks = [lap.text for lap in view.soup.select(".laps small")]
+    for (dice, target), entry in zip(met, view.soup.select(".played .working"), strict=True):
+        assert judge(entry.text.partition("=")[0], dice, PuzzleOptions.read({"target": target}))
+    marks = [entry.text for entry in view.soup.select(".played small")]
     assert marks == ["Solved in 5 s", "Skipped after 5 s", "Solved in 5 s", "Unfinished"]
     assert view.soup.select_one("#share").text.splitlines() == [
         "Pips & Peril sprint: 2 in three minutes",
@@ -286,9 +290,9 @@ def test_a_blocked_or_spoiled_cookie_is_explained(app, client):
 def test_the_longest_sprint_of_a_long_career_fits_its_cookie(app, clock):
     draw = random.Random(1)
     met = tuple(draw.randbytes(4).hex() for _ in range(REMEMBERED))
-    logbook = Logbook(None, LENGTH, LENGTH, met).with_new_sprint(False, clock.now)
-    assert len(logbook.met) == REMEMBERED
-    sprint, sizes = logbook.sprint, []
+    history = SprintHistory(None, LENGTH, LENGTH, met).with_new_sprint(False, clock.now)
+    assert len(history.met) == REMEMBERED
+    sprint, sizes = history.sprint, []
     while not sprint.finish(clock.now):
         clock.advance(draw.uniform(0, 400 * 86400))
         record = sprint.progress.record
@@ -297,7 +301,7 @@ def test_the_longest_sprint_of_a_long_career_fits_its_cookie(app, clock):
             replace(sprint.progress, record=record.move(f"={solution}")), clock.now
         )
         with app.test_request_context():
-            sizes.append(len(token_for("/sprint", logbook.with_sprint(sprint).dump())))
+            sizes.append(len(token_for("/sprint", history.with_sprint(sprint).dump())))
     assert len(sizes) == LENGTH
     assert max(sizes) < 2800
 

@@ -13,7 +13,7 @@ from webgame.rules.dice import Roll
 from webgame.rules.errors import InputError, Unreadable
 
 VERSION = 2
-"""Version 2 adds a score and the roll that killed, and writes a record as `_swapped` does."""
+"""Version 2 adds a score and the roll that killed, and writes a record as `_swap_spaces` does."""
 TRAIL = 20
 """How many of its latest scenes a run remembers."""
 MAX_PASSED_OVER = 8
@@ -103,7 +103,7 @@ class Run:
 
     def dump(self) -> dict[str, Any]:
         fields: dict[str, Any] = {**vars(self), "sheet": self.sheet.plain}
-        fields["progress"] = self.progress and _swapped(self.progress.dump())
+        fields["progress"] = self.progress and _swap_spaces(self.progress.dump())
         if report := self.report:
             fields["report"] = _StoredReport(**{**vars(report), "before": {**report.before.plain}})
         stored = _StoredRun(version=VERSION, **fields)
@@ -120,7 +120,9 @@ class Run:
             report, fields = stored.report, msgspec.structs.asdict(stored)
             del fields["version"]
             fields["sheet"] = Sheet.read(stored.sheet)
-            progress = stored.progress if stored.version == 1 else _swapped(stored.progress or [])
+            progress = (
+                stored.progress if stored.version == 1 else _swap_spaces(stored.progress or [])
+            )
             fields["progress"] = Progress.load(progress) if progress else None
             if report:
                 parts = msgspec.structs.asdict(report)
@@ -130,7 +132,7 @@ class Run:
         return Run(**fields)
 
 
-def _swapped(progress: list[Any]) -> list[Any]:
+def _swap_spaces(progress: list[Any]) -> list[Any]:
     """Swaps spaces and `+` in a record, so that its weapons' names compress to the sheet's."""
     match progress:
         case [str(text), *rest]:

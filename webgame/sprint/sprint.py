@@ -38,7 +38,7 @@ class Split(NamedTuple):
     """The time since the start."""
 
 
-class Lap(NamedTuple):
+class PlayedPuzzle(NamedTuple):
     """A puzzle that the player has met, for looking back on."""
 
     deal: Deal
@@ -137,19 +137,23 @@ class Sprint:
         return self if self.finish(now) else replace(self, stopped=True)
 
     @property
-    def laps(self) -> list[Lap]:
+    def played(self) -> list[PlayedPuzzle]:
         """The puzzles that were solved or skipped."""
         starts = (0, *(split.elapsed for split in self.splits))
         return [
-            Lap(deal, split.answer, round((split.elapsed - start) / 1000))
+            PlayedPuzzle(deal, split.answer, round((split.elapsed - start) / 1000))
             for deal, split, start in zip(course(self.seed), self.splits, starts, strict=False)
         ]
 
     @property
-    def laps_at_finish(self) -> list[Lap]:
+    def played_at_finish(self) -> list[PlayedPuzzle]:
         """The same, and then the puzzle in hand, unless the sprint ended before that was shown."""
         shown = self.stopped or not self.finish(self.started)
-        return [*self.laps, Lap(course(self.seed)[len(self.splits)])] if shown else self.laps
+        return (
+            [*self.played, PlayedPuzzle(course(self.seed)[len(self.splits)])]
+            if shown
+            else self.played
+        )
 
     @property
     def _allowed(self) -> int:

@@ -64,7 +64,7 @@ class Walk:
                     choices = self.choices(condition, hand)
                     offered.append([(score, self._row(then)) for score, then in choices])
             self._arisen.append(len(self.rows))
-        self._offers = {hand: _squared(offered) for hand, offered in offers.items()}
+        self._offers = {hand: _as_array(offered) for hand, offered in offers.items()}
 
     def start(self) -> Hashable:
         """The condition before the first roll."""
@@ -174,7 +174,7 @@ def _holding(pushed: Callable[[Roll], Values]) -> dict[Roll, Values]:
     return {held: values * 6 ** len(held) for held, values in sums.items()}
 
 
-def _squared(offered: list[list[tuple[int, int]]]) -> Values:
+def _as_array(offered: list[list[tuple[int, int]]]) -> Values:
     """Each condition's choices as one array: by choice, then score or row, then condition.
 
     A condition with fewer choices than another repeats its last.

@@ -10,8 +10,8 @@ from webgame.rules.errors import Unreadable
 from webgame.rules.twentythree import GAME
 from webgame.sprint import clock
 from webgame.sprint.course import LENGTH
+from webgame.sprint.history import SprintHistory
 from webgame.sprint.links import Dare
-from webgame.sprint.logbook import Logbook
 from webgame.sprint.sprint import POLICY, SKIP_COST, SKIPS, TIME, Finish, Sprint
 from webgame.web.context import is_htmx
 from webgame.web.middleware.cookie_check import NO_COOKIES, see_other, session_notice
@@ -35,21 +35,21 @@ def _terms() -> dict[str, object]:
 
 @blueprint.get("/sprint")
 def show() -> BaseResponse | str:
-    logbook, now = _load(), clock.now()
-    if not (sprint := logbook.sprint):
-        return _no_sprint() if is_htmx() else _start_page(logbook, now)
+    history, now = _load(), clock.now()
+    if not (sprint := history.sprint):
+        return _no_sprint() if is_htmx() else _start_page(history, now)
     transition = _redirected(sprint)
     if sprint.finish(now):
-        return _result(logbook, sprint, now, transition.notice)
+        return _result(history, sprint, now, transition.notice)
     untouched = sprint.progress.record.just_rolled and not sprint.progress.draft
     arriving = untouched and not transition.notice and sprint.time_on_puzzle(now) < _JUST_DEALT
-    return _puzzle(logbook, sprint, now, replace(transition, rolled=arriving))
+    return _puzzle(history, sprint, now, replace(transition, rolled=arriving))
 
 
 @blueprint.post("/sprint")
 def move() -> BaseResponse | str:
-    logbook, now = _load(), clock.now()
-    if not (before := logbook.sprint):
+    history, now = _load(), clock.now()
+    if not (before := history.sprint):
         return _no_sprint()
     sprint = before
     if before.takes_moves(now):
@@ -60,7 +60,7 @@ def move() -> BaseResponse | str:
         transition = Transition.unchanged(before.progress, LATE if late else None)
     if transition.changed:
         sprint = before.after(transition.after, now)
-        logbook = _save(logbook.with_sprint(sprint))
+        history = _save(history.with_sprint(sprint))
         # A roll is what makes the page drop the taps that were meant for the last puzzle.
         dealt = len(sprint.splits) > len(before.splits)
         transition = replace(transition, after=sprint.progress, rolled=dealt)
@@ -71,20 +71,20 @@ def move() -> BaseResponse | str:
     if not (is_htmx() or illegal):
         return _redirect_with(transition)
     if not sprint.takes_moves(now):
-        return _result(logbook, sprint, now, notice)
-    return _puzzle(logbook, sprint, now, transition)
+        return _result(history, sprint, now, notice)
+    return _puzzle(history, sprint, now, transition)
 
 
 @blueprint.post("/sprint/start")
 def start() -> BaseResponse:
     """Starts a sprint. One under way gives way only to a form that names it, and so has asked."""
-    logbook, now, code = _load(), clock.now(), request.form.get("link")
+    history, now, code = _load(), clock.now(), request.form.get("link")
     dare = Dare.read(code) if code else None
     if (form := request.form.get("form")) not in ("timed", "untimed"):
         raise Unreadable("A sprint is either timed or untimed. Reload the page, and try again.")
-    under_way = logbook.under_way(now)
+    under_way = history.under_way(now)
     if not under_way or under_way.id == request.form.get("ends"):
-        _save(logbook.with_new_sprint(form == "timed", now, dare))
+        _save(history.with_new_sprint(form == "timed", now, dare))
     elif dare and dare.seed != under_way.seed:
         return redirect(url_for(".from_friend", code=dare.code), 303)
     return see_other(url_for(".show"))
@@ -92,9 +92,9 @@ def start() -> BaseResponse:
 
 @blueprint.post("/sprint/stop")
 def stop() -> BaseResponse:
-    logbook, now = _load(), clock.now()
-    if (sprint := logbook.under_way(now)) and sprint.id == request.form.get("ends"):
-        _save(logbook.with_sprint(sprint.stop(now)))
+    history, now = _load(), clock.now()
+    if (sprint := history.under_way(now)) and sprint.id == request.form.get("ends"):
+        _save(history.with_sprint(sprint.stop(now)))
     return redirect(url_for(".show"), 303)
 
 
@@ -104,18 +104,18 @@ def from_friend(code: str) -> str:
     return _start_page(_load(), clock.now(), Dare.read(code))
 
 
-def _load() -> Logbook:
+def _load() -> SprintHistory:
     session = current_session()
     try:
-        return Logbook.load(dict(session)) if session else Logbook()
+        return SprintHistory.load(dict(session)) if session else SprintHistory()
     except Unreadable:
         session.unreadable = True
-        return Logbook()
+        return SprintHistory()
 
 
-def _save(logbook: Logbook) -> Logbook:
-    replace_session(logbook.dump())
-    return logbook
+def _save(history: SprintHistory) -> SprintHistory:
+    replace_session(history.dump())
+    return history
 
 
 def _no_sprint() -> BaseResponse:
@@ -145,18 +145,20 @@ def _redirected(sprint: Sprint) -> Transition:
     return Transition.unchanged(progress, next((n for n in (STALE, LATE) if n.code == code), None))
 
 
-def _start_page(logbook: Logbook, now: int, dare: Dare | None = None) -> str:
+def _start_page(history: SprintHistory, now: int, dare: Dare | None = None) -> str:
     return render_template(
         "sprint/start.html",
         game=GAME,
-        logbook=logbook,
+        history=history,
         dare=dare,
-        under_way=logbook.under_way(now),
+        under_way=history.under_way(now),
         notice=session_notice(),
     )
 
 
-def _puzzle(logbook: Logbook, sprint: Sprint, now: int, transition: Transition) -> BaseResponse:
+def _puzzle(
+    history: SprintHistory, sprint: Sprint, now: int, transition: Transition
+) -> BaseResponse:
     left = sprint.time_left(now)
     panel = Panel(
         transition,
@@ -164,7 +166,7 @@ def _puzzle(logbook: Logbook, sprint: Sprint, now: int, transition: Transition) 
         url_for(".show"),
         template="sprint/panel.html",
         slots="sprint/slots.html",
-        context={"logbook": logbook, "sprint": sprint, "left": left},
+        context={"history": history, "sprint": sprint, "left": left},
     )
     return panel.reply(
         lambda: render_template(
@@ -173,11 +175,11 @@ def _puzzle(logbook: Logbook, sprint: Sprint, now: int, transition: Transition) 
     )
 
 
-def _result(logbook: Logbook, sprint: Sprint, now: int, notice: Notice | None) -> str:
+def _result(history: SprintHistory, sprint: Sprint, now: int, notice: Notice | None) -> str:
     return render_template(
         "sprint/result.html" if is_htmx() else "sprint/finish.html",
         game=GAME,
-        logbook=logbook,
+        history=history,
         sprint=sprint,
         finish=sprint.finish(now),
         link=Link(absolute(url_for(".from_friend", code=sprint.dare.code))),

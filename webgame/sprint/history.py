@@ -17,7 +17,7 @@ REMEMBERED = 100
 
 
 @dataclass(frozen=True)
-class Logbook:
+class SprintHistory:
     """A player's sprints. The latest joins the best scores only when the next one starts, since
     it may end while the player only looks, and looking writes nothing."""
 
@@ -45,13 +45,15 @@ class Logbook:
     def under_way(self, now: int) -> Sprint | None:
         return self.sprint if self.sprint and not self.sprint.finish(now) else None
 
-    def with_new_sprint(self, timed: bool, now: int, dare: Dare | None = None) -> "Logbook":
+    def with_new_sprint(self, timed: bool, now: int, dare: Dare | None = None) -> "SprintHistory":
         """Starts on new puzzles or a friend's, whose score is to beat only in the same form."""
         seed = dare.seed if dare else new_seed()
         to_beat = dare.score if dare and dare.timed == timed else None
         sprint = Sprint.begin(seed, timed, now, to_beat, practice=seed in self.met)
         met = (*(other for other in self.met if other != seed), seed)
-        return Logbook(sprint, self.best(timed=True), self.best(timed=False), met[-REMEMBERED:])
+        return SprintHistory(
+            sprint, self.best(timed=True), self.best(timed=False), met[-REMEMBERED:]
+        )
 
     def with_sprint(self, sprint: Sprint) -> Self:
         return replace(self, sprint=sprint)
@@ -64,7 +66,7 @@ class Logbook:
     @classmethod
     def load(cls, values: Mapping[str, Any]) -> Self:
         try:
-            stored, sprint = msgspec.convert(values, _StoredLogbook), None
+            stored, sprint = msgspec.convert(values, _StoredHistory), None
             if stored.sprint:
                 fields = msgspec.structs.asdict(stored.sprint)
                 sprint = Sprint(progress=Progress.load(fields.pop("progress")), **fields)
@@ -84,7 +86,7 @@ class _StoredSprint(msgspec.Struct):
     stopped: bool
 
 
-class _StoredLogbook(msgspec.Struct):
+class _StoredHistory(msgspec.Struct):
     """Version 1 of a stored format. Its seeds are those of version 1 of the course."""
 
     version: Literal[1]
