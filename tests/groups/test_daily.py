@@ -73,7 +73,7 @@ def test_moves_are_hidden_until_your_own_attempt_at_that_game_ends(party):
     for person in (party.bob, party.gwen):
         with pytest.raises(Forbidden, match="same dice"):
             person.look(anns.id)
-        assert person.reads(read_dashboard).today.entries[party.ann.id, "lockpick"].hidden
+        assert person.reads(read_dashboard).daily.today.entries[party.ann.id, "lockpick"].hidden
     assert anns.headline not in " ".join(party.log())
 
     party.bob.finish(party.bob.round("lockpick"))
@@ -123,7 +123,7 @@ def test_a_round_begun_before_midnight_counts_for_its_own_day(party, clock):
         party.ann.move(unbegun)
     assert party.ann.reads(daily.rounds)[-1].id == begun
     party.ann.finish(begun)
-    view = party.ann.reads(read_dashboard)
+    view = party.ann.reads(read_dashboard).daily
     played = [rows[0].played for rows in (view.today.standings, view.week, view.all_time)]
     assert played == [0, 0, 1]
 
@@ -182,7 +182,7 @@ def test_a_review_follows_once_the_solver_is_warm_and_counts_once(party, groups,
         )
 
     lost = {"Gwen": 0, "Ann": 0, "Bob": round(-review(solver, careless).choices * MILLIONTHS)}
-    view = party.gwen.reads(read_dashboard)
+    view = party.gwen.reads(read_dashboard).daily
     for standings in (view.today.standings, view.week, view.all_time):
         assert {row.member.nickname: row.mistake_cost for row in standings} == lost
     assert party.gwen.reads(lambda visit: visit.store.unreviewed(visit.group.id)) == []

@@ -189,9 +189,7 @@ def _finish(tx: MemberTransaction, loaded: LoadedAttempt) -> None:
     attempt, challenge, record = loaded.attempt, loaded.challenge, loaded.progress.record
     assert record.result
     if attempt.day:
-        tx.store.add_to_totals(tx.me.id, played=1, wins=int(attempt.outcome == "won"))
-        text = f"{attempt.outcome} the daily round of {attempt.game.name}"
-        tx.announce(_sentence(text), attempt.outcome or "", attempt)
+        daily.count_result(tx, attempt)
         return
     sheets.carry(tx, read_sheet(attempt.sheet_json), record.result)
     if challenge:

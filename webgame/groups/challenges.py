@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from webgame.groups import limits, links
 from webgame.groups.errors import Refused
-from webgame.groups.model import Attempt, Challenge, Member
+from webgame.groups.model import SENT, Attempt, Challenge, Member
 from webgame.groups.names import read_title
 from webgame.groups.transactions import MemberTransaction
 from webgame.play.sheet import Sheet
@@ -67,7 +67,7 @@ def send(
     seeds = [shared if same_dice else links.new_id() for _ in players]
     store.add(*(_new_attempt(tx, challenge, *pair) for pair in zip(players, seeds, strict=True)))
     whom = "everyone" if to == EVERYONE else players[0].nickname
-    tx.announce(f"sent “{challenge.title}” to {whom}{', on the same dice' * same_dice}.")
+    tx.announce(f"sent “{challenge.title}” to {whom}{', on the same dice' * same_dice}.", SENT)
     return challenge
 
 

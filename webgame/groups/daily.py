@@ -42,6 +42,13 @@ def options(tx: MemberTransaction, day: int, game: Game) -> Options:
     return begun.progress.record.options if begun else daily_options(day, game, tx.group.id)
 
 
+def count_result(tx: MemberTransaction, attempt: Attempt) -> None:
+    """Adds a round that has just ended to the member's totals, and to the log."""
+    tx.store.add_to_totals(tx.me.id, played=1, wins=int(attempt.outcome == "won"))
+    text = f"{attempt.outcome} the daily round of {attempt.game.name}"
+    tx.announce(text if text.endswith("!") else f"{text}.", attempt.outcome or "", attempt)
+
+
 def lapsed(tx: MemberTransaction, attempt: Attempt) -> bool:
     return not attempt.over and attempt.date is not None and attempt.date < _last_open_day(tx)
 

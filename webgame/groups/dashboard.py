@@ -2,25 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
-from webgame.groups import daily, ranking
+from webgame.groups import standings
 from webgame.groups.model import Attempt, Challenge, LogLine, Member
-from webgame.groups.ranking import Standing
-from webgame.groups.spoilers import SpoilerCheck, hide_spoilers
+from webgame.groups.spoilers import AttemptRow, SpoilerCheck, hide_spoilers
+from webgame.groups.standings import DailySummary
 from webgame.groups.transactions import MemberTransaction
 
 RECENT_CHALLENGES = 3
 RECENT_LINES = 12
-
-
-class AttemptRow(NamedTuple):
-    """An attempt, its player, and whether its moves are hidden from the viewer."""
-
-    attempt: Attempt
-    member: Member
-    hidden: bool
 
 
 class PendingChallenge(NamedTuple):
@@ -45,22 +36,11 @@ class ChallengeResults:
 
 
 @dataclass(frozen=True)
-class DayResults:
-    date: date
-    standings: list[Standing]
-    entries: dict[tuple[str, str], AttemptRow]
-    """The attempts, by member id and game id."""
-
-
-@dataclass(frozen=True)
 class Dashboard:
     """All that a group's main page shows to one member."""
 
     members: list[Member]
-    rounds: list[Attempt]
-    today: DayResults
-    week: list[Standing]
-    all_time: list[Standing]
+    daily: DailySummary
     challenge_results: list[ChallengeResults]
     log: list[tuple[LogLine, Member]]
 
@@ -74,10 +54,7 @@ def read_dashboard(tx: MemberTransaction) -> Dashboard:
     latest = challenge_results(tx, members, hides, list(shown.values()))
     return Dashboard(
         members,
-        daily.rounds(tx),
-        day(tx, members, hides, tx.today),
-        ranking.of_week(tx, members, tx.today),
-        ranking.of_all_time(members),
+        standings.summary(tx, members, hides),
         sorted(latest, key=lambda results: not results.open),
         log(members, store.latest(LogLine, group_id, RECENT_LINES)),
     )
@@ -106,19 +83,6 @@ def newest_first(calls: list[PendingChallenge]) -> list[PendingChallenge]:
     )
 
 
-def day(
-    tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, when: date
-) -> DayResults:
-    by_id = {member.id: member for member in members}
-    entries = {
-        (attempt.member_id, attempt.game_id): AttemptRow(
-            attempt, by_id[attempt.member_id], hides(attempt)
-        )
-        for attempt in tx.store.daily_attempts(tx.group.id, when.toordinal())
-    }
-    return DayResults(when, ranking.between(tx, members, when, when), entries)
-
-
 def challenge_results(
     tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, challenges: list[Challenge]
 ) -> list[ChallengeResults]:
@@ -142,11 +106,7 @@ def rivals(tx: MemberTransaction, attempt: Attempt) -> list[AttemptRow]:
     if attempt.challenge_id:
         challenge = tx.find(Challenge, attempt.challenge_id)
         return challenge_results(tx, members, hides, [challenge])[0].entries
-    if not attempt.date:
-        return []
-    found = day(tx, members, hides, attempt.date).entries
-    entries = [entry for (_, game_id), entry in found.items() if game_id == attempt.game_id]
-    return sorted(entries, key=_rank_key)
+    return standings.rivals(tx, members, hides, attempt)
 
 
 def log(members: list[Member], lines: list[LogLine]) -> list[tuple[LogLine, Member]]:
@@ -156,13 +116,3 @@ def log(members: list[Member], lines: list[LogLine]) -> list[tuple[LogLine, Memb
 
 def _try_number(attempt: Attempt) -> int:
     return attempt.number
-
-
-def _rank_key(entry: AttemptRow) -> tuple[bool, bool, int, str]:
-    attempt = entry.attempt
-    return (
-        attempt.outcome != "won",
-        not attempt.over,
-        attempt.mistake_cost or 0,
-        entry.member.nickname,
-    )

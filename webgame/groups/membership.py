@@ -17,12 +17,15 @@ _DEAD_INVITATION = "This invitation does not work, or has been replaced. Ask for
 _DEAD_LINK = "This private link does not work, or has been replaced. Ask for a new one."
 
 
-def create_group(groups: Groups, name: str, zone: str, nickname: str, ticket: str = "") -> Member:
+def create_group(
+    groups: Groups, name: str, zone: str, nickname: str, ticket: str = "", plays: bool = False
+) -> Member:
     """Creates a group and returns its game master. A ticket sent twice makes only one."""
     (group_id,) = links.ids_for(groups.key, ticket, "group")
     name = read_group_name(name)
     group = Group(group_id, name, read_zone(zone), links.new_id(), int(groups.clock()))
-    master = replace(_new_member(groups, group, nickname, ticket), master=True)
+    founder = _new_member(groups, group, nickname, ticket)
+    master = replace(founder, master=True, plays_from=0 if plays else None)
     with groups.store("exclusive") as store:
         if store.get(Group, group.id):
             return _resubmitted(store.get(Member, master.id), master)
@@ -103,10 +106,10 @@ def remove(tx: MemberTransaction, member_id: str) -> None:
     begun = sum(attempt.member_id == member.id for attempt in today)
     seen = f", having begun {begun} of today’s rounds" if begun else ""
     how = "left" if member.id == tx.me.id else "was removed"
-    tx.store.delete(member)
-    tx.store.forget_empty_challenges(tx.group.id)
     master = tx.store.members(tx.group.id)[0]
     replace(tx, me=master).announce(f"{member.nickname} {how}{seen}.", NOTICE)
+    tx.store.delete(member)  # After that line, so that no line's number is ever used twice.
+    tx.store.forget_empty_challenges(tx.group.id)
 
 
 def replace_invitation(tx: MemberTransaction) -> None:

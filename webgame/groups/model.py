@@ -16,6 +16,8 @@ from webgame.rules.record import Record
 
 MILLIONTHS = 1_000_000
 """A chance of 1, as stored. Millionths add up alike in every database."""
+SENT = "sent"
+"""The tone of the log line that announces a challenge."""
 NOTICE = "aside"
 """The tone of a log line shown with no nickname. It is stored under the game master."""
 
@@ -39,6 +41,12 @@ class Group:
     created: int
     version: int = 0
     """A counter that rises whenever the dashboard has something new to show."""
+    sheets_locked: bool = False
+    """Whether only the game master, and games, may change the sheets."""
+    tv_nonce: str = ""
+    """The value from which the TV's link is derived."""
+    tv_invitation: bool = False
+    """Whether the TV shows the invitation."""
 
     def local(self, moment: float) -> datetime:
         return datetime.fromtimestamp(moment, ZoneInfo(self.zone))
@@ -60,6 +68,15 @@ class Member:
     wins: int = 0
     played: int = 0
     mistake_cost: int = 0
+    streak: int = 0
+    """The days in a row with a finished round, up to `streak_day`."""
+    streak_day: int = 0
+    plays_from: int | None = 0
+    """The first day whose rounds are theirs to play. None for a game master who only watches."""
+
+    @property
+    def is_player(self) -> bool:
+        return self.plays_from is not None
 
     @property
     def sheet(self) -> Sheet:
@@ -79,6 +96,12 @@ class Challenge:
     """Its options, without those that each member's sheet supplies."""
     same_dice: bool
     sent: int
+    story: str = ""
+    outcomes_json: str = "{}"
+    secret: bool = False
+    turns: str = ""
+    left_json: str | None = None
+    degree: str | None = None
 
     @property
     def game(self) -> Game:
@@ -121,6 +144,7 @@ class Attempt:
     mistake_cost: int | None = None
     """The chance of winning that its moves gave away, in millionths, once reviewed."""
     changed: int = 0
+    turn: int | None = None
 
     @property
     def game(self) -> Game:
@@ -158,7 +182,7 @@ class LogLine:
     text: str
     at: int
     tone: str = ""
-    """The kind of line: `won`, `lost`, `roll`, `NOTICE`, or ""."""
+    """The kind of line: `won`, `lost`, `roll`, `SENT`, `NOTICE`, or ""."""
     attempt_id: str | None = None
 
     @property

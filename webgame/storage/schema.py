@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 PREFIX = "webgame_"
 """The start of each table's name, so that the database can be shared with other programs."""
 VERSION_TABLE = f"{PREFIX}schema"
@@ -42,8 +42,9 @@ groups = Table(
     f"{PREFIX}groups",
     metadata,
     Column("id", Text, primary_key=True),
-    *_required(Text, "name", "zone", "nonce"),
+    *_required(Text, "name", "zone", "nonce", "tv_nonce"),
     *_required(BigInteger, "created", "version"),
+    *_required(Boolean, "sheets_locked", "tv_invitation"),
 )
 
 members = Table(
@@ -53,7 +54,8 @@ members = Table(
     _part_of(groups, "group_id"),
     *_required(Text, "nickname", "nonce", "sheet_json"),
     *_required(Boolean, "master"),
-    *_required(BigInteger, "joined", "wins", "played"),
+    *_required(BigInteger, "joined", "wins", "played", "streak", "streak_day"),
+    Column("plays_from", Integer),
     Column("lost", BigInteger, nullable=False, key="mistake_cost"),
     Index(f"{PREFIX}members_by_group", "group_id"),
 )
@@ -63,8 +65,10 @@ challenges = Table(
     metadata,
     Column("id", Text, primary_key=True),
     _part_of(groups, "group_id"),
-    *_required(Text, "title", "game_id", "options_json"),
-    *_required(Boolean, "same_dice"),
+    *_required(Text, "title", "game_id", "options_json", "story", "outcomes_json", "turns"),
+    *_required(Boolean, "same_dice", "secret"),
+    Column("left_json", Text),
+    Column("degree", Text),
     *_required(BigInteger, "number", "sent"),
     Index(f"{PREFIX}challenges_by_group", "group_id", "number", unique=True),
 )
@@ -80,6 +84,7 @@ attempts = Table(
     *_required(Text, "game_id", "seed", "stage", "record", "draft", "sheet_json", "headline"),
     *_required(BigInteger, "number", "revision", "changed"),
     Column("outcome", Text),
+    Column("turn", Integer),
     Column("lost", BigInteger, key="mistake_cost"),
     Index(f"{PREFIX}attempts_by_day", "group_id", "day"),
     Index(f"{PREFIX}attempts_by_stage", "group_id", "stage", "day"),
@@ -99,4 +104,30 @@ lines = Table(
     Column("attempt_id", Text, ForeignKey(attempts.c.id, ondelete="SET NULL")),
     Index(f"{PREFIX}lines_by_member", "member_id"),
     Index(f"{PREFIX}lines_by_attempt", "attempt_id"),
+)
+
+drafts = Table(
+    f"{PREFIX}drafts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _part_of(groups, "group_id"),
+    *_required(Text, "plan_json"),
+    *_required(BigInteger, "number"),
+    Index(f"{PREFIX}drafts_by_group", "group_id", "number"),
+)
+
+entries = Table(
+    f"{PREFIX}entries",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _part_of(groups, "group_id"),
+    _part_of(members, "member_id"),
+    *_required(Text, "cause", "about", "state", "asked_json", "applied_json"),
+    *_required(BigInteger, "number", "at"),
+    *_required(Boolean, "by_master"),
+    Column("line", BigInteger),
+    Column("source_id", Text),
+    Index(f"{PREFIX}entries_by_member", "member_id", "number"),
+    Index(f"{PREFIX}entries_by_line", "group_id", "line"),
+    Index(f"{PREFIX}entries_by_state", "group_id", "state"),
 )

@@ -15,7 +15,7 @@ from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import InputError
 from webgame.web.context import is_htmx
 from webgame.web.urls import with_query
-from webgame.web.views.groups.context import POLL, UNREVIEWED
+from webgame.web.views.groups.context import POLL, UNREVIEWED, catch_up_reviews
 
 _KEPT_PARAMETERS = ("day", "before")
 
@@ -93,3 +93,9 @@ def respond(template: str, problem: InputError | None, **context: Any) -> Respon
 def status_of(error: InputError) -> int:
     statuses = {Outsider: 404, Missing: 404, Forbidden: 403, Refused: 409}
     return next((status for kind, status in statuses.items() if isinstance(error, kind)), 400)
+
+
+def catch_up_unless_polled() -> None:
+    """Catches up with the reviews, which with scripts off no poll would do."""
+    if not is_poll():
+        catch_up_reviews()

@@ -16,6 +16,8 @@ from webgame.web.views.groups import (
     games,
     manage,
     members,
+    sheets,
+    standings,
 )
 from webgame.web.views.groups.page import Unchanged
 
@@ -27,7 +29,7 @@ for methods, rule, view in (
     ("GET POST", "/<group_id>/key/<member_id>/<secret>", auth.enter),
     ("POST", "/<group_id>/sign-out", auth.sign_out),
     ("GET", "/<group_id>", dashboard.home),
-    ("GET", "/<group_id>/standings", dashboard.standings),
+    ("GET", "/<group_id>/standings", standings.standings),
     ("GET", "/<group_id>/log", dashboard.log),
     ("GET", "/<group_id>/news", dashboard.poll),
     ("GET", "/<group_id>/games/<attempt_id>", games.game),
@@ -38,9 +40,9 @@ for methods, rule, view in (
     ("POST", "/<group_id>/challenges/<challenge_id>/retry", challenges.retry),
     ("POST", "/<group_id>/challenges/<challenge_id>/withdraw", challenges.withdraw),
     ("POST", "/<group_id>/challenges/<challenge_id>/delete", challenges.delete_challenge),
-    ("GET", "/<group_id>/members", members.all_members),
+    ("GET", "/<group_id>/members", sheets.all_members),
     ("GET POST", "/<group_id>/me", members.me),
-    ("GET POST", "/<group_id>/members/<member_id>", members.sheet),
+    ("GET POST", "/<group_id>/members/<member_id>", sheets.sheet),
     ("POST", "/<group_id>/members/<member_id>/link", members.renew_link),
     ("GET", "/<group_id>/members/<member_id>/link", members.issued_link),
     ("POST", "/<group_id>/members/<member_id>/remove", members.remove),

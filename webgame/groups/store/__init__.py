@@ -76,13 +76,13 @@ _TOTALS = (
 
 class Store:
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
         self._run: Callable[..., Any] = connection.execute
 
     def bind_to_key(self, key: bytes) -> None:
         """Keeps the key's fingerprint for a new group. Raises if the other groups have another."""
-        key_check.check(self._connection, key)
-        key_check.keep(self._connection, key)
+        key_check.check(self.connection, key)
+        key_check.keep(self.connection, key)
 
     def get(self, kind: type[Row], row_id: str) -> Row | None:
         return self._one(kind, _BY_ID[kind], row_id)
