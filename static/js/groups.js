@@ -21,6 +21,24 @@
   on("htmx:beforeSwap", (event) => {
     const busy = performance.now() - pressedAt < 1000 || document.querySelector("#own-game [aria-busy]");
     if (isPoll(event) && busy) event.detail.shouldSwap = false;
+    if (!isPoll(event) || !event.detail.shouldSwap) return;
+    const opened = [...document.querySelectorAll("#news details[id][open]")];
+    queueMicrotask(() => opened.forEach(({ id }) => document.getElementById(id)?.setAttribute("open", "")));
+  });
+
+  let confirmationTimer;
+  on("htmx:afterSwap", ({ target }) => {
+    if (target.id !== "confirmation") return;
+    clearTimeout(confirmationTimer);
+    confirmationTimer = setTimeout(() => target.replaceChildren(), 4000);
+  });
+
+  // A challenge is for all the players or for some, and is ticked as one or the other.
+  on("change", ({ target }) => {
+    if (target.name !== "send.to" || !target.checked) return;
+    for (const box of target.form.querySelectorAll("[name='send.to']")) {
+      if ((box.value === "all") !== (target.value === "all")) box.checked = false;
+    }
   });
 
   // Takes the panel that a poll offers, unless it is the same, is older than the last move, or

@@ -10,11 +10,12 @@ from tests.solvers import SOLVERS, build_solver
 from webgame.adventures.balance import play_run
 from webgame.adventures.bots import RandomPlayer
 from webgame.adventures.challenge_odds import challenge_odds, reviewed
-from webgame.adventures.effects import Effects, changes
+from webgame.adventures.effects import Effects
 from webgame.adventures.engine import Engine
 from webgame.adventures.format.problems import BrokenAdventure
 from webgame.adventures.run import Run
 from webgame.adventures.stakes import outcome_changes
+from webgame.play.effects import changes
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import IllegalMove
 from webgame.rules.gear.notation import read_weapon

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from webgame.groups import attempts, challenges, daily, links, membership, sheets
+from webgame.groups import attempts, challenges, daily, links, membership, plans, sheets
 from webgame.groups.dashboard import read_dashboard
 from webgame.groups.model import AttemptStage, Member
 from webgame.groups.transactions import Credentials
 from webgame.rules.games import GAMES
 
 KEY = b"a dice key for tests"
+PLAN_PARTS = "same_dice", "story", "outcomes", "secret", "turns", "order"
 
 
 class Clock:
@@ -73,9 +74,11 @@ class Person:
 class Party:
     """Gwen, the game master, with Ann and Bob."""
 
-    def __init__(self, groups, zone="Europe/London"):
+    def __init__(self, groups, zone="Europe/London", plays=False):
         self.groups = groups
-        self.gwen = Person(groups, membership.create_group(groups, "Thursday night", zone, "Gwen"))
+        self.gwen = Person(
+            groups, membership.create_group(groups, "Thursday night", zone, "Gwen", plays=plays)
+        )
         self.group = self.gwen.reads(lambda visit: visit.group)
         self.ann, self.bob = self.join("Ann"), self.join("Bob")
 
@@ -83,9 +86,14 @@ class Party:
         secret = links.invitation(self.groups.key, self.group)
         return Person(self.groups, membership.join(self.groups, self.group.id, secret, nickname))
 
-    def send(self, game_id="lockpick", to=None, same_dice=False, title="The vault door", **terms):
-        whom = to.id if to else challenges.EVERYONE
-        return self.gwen.does(challenges.send, title, game_id, terms, whom, same_dice)
+    def plan(self, game_id="lockpick", to=None, title="The vault door", **terms):
+        """`terms` are the game's options, and any of the other parts of a plan."""
+        parts = {name: terms.pop(name) for name in PLAN_PARTS if name in terms}
+        chosen = [person.id for person in (to if isinstance(to, list) else [to]) if person]
+        return plans.read_plan(title, GAMES[game_id], terms, to=chosen, **parts)
+
+    def send(self, *arguments, **terms):
+        return self.gwen.does(challenges.send, self.plan(*arguments, **terms))
 
     def private_link(self, person):
         secret = links.private_link(self.groups.key, person.member)
@@ -123,5 +131,6 @@ class Party:
     def log(self):
         """Oldest first."""
         return [
-            f"{m.nickname} {line.text}" for line, m in reversed(self.gwen.reads(read_dashboard).log)
+            line.text if line.is_notice else f"{m.nickname} {line.text}"
+            for line, m, _ in reversed(self.gwen.reads(read_dashboard).log)
         ]

@@ -8,7 +8,7 @@ from random import Random
 from statistics import fmean
 
 from webgame.adventures.challenge_odds import ChallengeOdds, challenge_odds
-from webgame.adventures.effects import Effects, weapon_rank
+from webgame.adventures.effects import Effects
 from webgame.adventures.engine import Engine
 from webgame.adventures.format.reachability import leading_to
 from webgame.adventures.run import Run
@@ -17,6 +17,7 @@ from webgame.odds.cache import SolverCache
 from webgame.odds.coach import best_move
 from webgame.odds.errors import TooHeavy
 from webgame.odds.games import has_solver
+from webgame.play.effects import weapon_rank
 from webgame.play.sheet import Sheet
 from webgame.rules.game import HINT, Degree, Game, Result
 from webgame.rules.options import Options

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from webgame.adventures.effects import Change, changes, preview, score_change
+from webgame.adventures.effects import preview, score_change
 from webgame.adventures.run import Run
 from webgame.adventures.story import DEATH, Adventure, Choice, Outcome
+from webgame.play.effects import Change, changes
 from webgame.play.sheet import Sheet
 from webgame.rules.game import Degree, Game
 from webgame.rules.options import Options

@@ -1,10 +1,12 @@
 """Loads and saves attempts. The database holds them, so no cookie, tab or race can redo a move."""
 
+import re
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from webgame.groups import daily, free_roller, sheets
+from webgame.groups import daily, free_roller, outcomes, party
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.groups.model import Attempt, AttemptStage, Challenge, Member, read_sheet
 from webgame.groups.spoilers import hide_spoilers
@@ -50,6 +52,15 @@ class UnplayableChallenge(Refused):
         self.attempt, self.player, self.challenge = attempt, player, challenge
 
 
+class TurnPassed(Refused):
+    """A turn in a party fight that is over with no result, and so has no game to show."""
+
+    def __init__(self, challenge: Challenge, attempt: Attempt) -> None:
+        skipped = attempt.stage == AttemptStage.SKIPPED
+        super().__init__("The game master skipped this turn." if skipped else "The fight is over.")
+        self.challenge = challenge
+
+
 def load_to_view(tx: MemberTransaction, attempt_id: str) -> LoadedAttempt:
     attempt = _find(tx, attempt_id)
     if attempt.member_id != tx.me.id and hide_spoilers(tx)(attempt):
@@ -72,13 +83,14 @@ def save(tx: MemberTransaction, loaded: LoadedAttempt, progress: Progress) -> Lo
         raise Refused(loaded.obstacle)
     if progress.seed != loaded.progress.seed and not loaded.progress.record.result:
         raise Refused("Keep this roll before you roll again, so that the table sees it.")
-    attempt = _store_progress(tx, before, progress)
-    finished = _OVER if attempt.over and not attempt.is_free else ""
-    loaded = replace(loaded, attempt=attempt, progress=progress, obstacle=finished)
-    if attempt.over:
-        _finish(tx, loaded)
-    elif before.stage == AttemptStage.WAITING:
-        tx.bump_version()
+    with party.ending_fights(tx) if loaded.challenge and progress.record.result else nullcontext():
+        attempt = _store_progress(tx, before, progress)
+        finished = _OVER if attempt.over and not attempt.is_free else ""
+        loaded = replace(loaded, attempt=attempt, progress=progress, obstacle=finished)
+        if attempt.over:
+            _finish(tx, loaded)
+        elif before.stage == AttemptStage.WAITING:
+            tx.bump_version()
     return loaded
 
 
@@ -101,16 +113,17 @@ def _find(tx: MemberTransaction, attempt_id: str) -> Attempt:
     for attempt in (*daily.blank_rounds(tx, tx.today), free_roller.blank(tx.me)):
         if attempt.id == attempt_id:
             return attempt
-    raise Missing(
-        "There is no such game here. A daily round closes at midnight unless it was begun, "
-        "and the game master can call a challenge off."
-    )
+    if re.search(r"-\d{4}-\d\d-\d\d-", attempt_id):  # Only a round's id holds a date.
+        raise Missing("This round is closed. One that has not been begun closes at midnight.")
+    raise Missing("This game is gone: the game master has called it off or deleted it.")
 
 
 def _load(tx: MemberTransaction, attempt: Attempt) -> LoadedAttempt:
     mine = attempt.member_id == tx.me.id
     player = tx.me if mine else tx.find(Member, attempt.member_id)
     challenge = tx.find(Challenge, attempt.challenge_id) if attempt.challenge_id else None
+    if challenge and attempt.passed_over:
+        raise TurnPassed(challenge, attempt)
     if attempt.record:
         progress = attempt.progress
     else:
@@ -125,7 +138,8 @@ def _load(tx: MemberTransaction, attempt: Attempt) -> LoadedAttempt:
         hints = read_sheet(attempt.sheet_json or player.sheet_json).science
         scope = f"challenge/{challenge.id}"
     policy = Policy(tx.key, f"group/{tx.group.id}/{scope}", hints=hints)
-    return LoadedAttempt(attempt, player, challenge, progress, policy, _obstacle(tx, attempt))
+    obstacle = _obstacle(tx, attempt, challenge)
+    return LoadedAttempt(attempt, player, challenge, progress, policy, obstacle)
 
 
 def _first_options(
@@ -135,7 +149,7 @@ def _first_options(
         return daily.options(tx, attempt.day, attempt.game)
     if challenge:
         try:
-            return options_for(player, challenge.game, challenge.terms)
+            return options_for(player, challenge.game, challenge.terms_left)
         except InputError as error:
             raise UnplayableChallenge(
                 error.labelled(challenge.game.options.labels()), attempt, player, challenge
@@ -143,17 +157,19 @@ def _first_options(
     return free_roller.options(player)
 
 
-def _obstacle(tx: MemberTransaction, attempt: Attempt) -> str:
+def _obstacle(tx: MemberTransaction, attempt: Attempt, challenge: Challenge | None) -> str:
     if attempt.member_id != tx.me.id:
         return _NOT_YOURS
     if attempt.over and not attempt.is_free:
         return _OVER
     if daily.lapsed(tx, attempt):
         return "This round has closed."
-    if attempt.challenge_id and attempt.stage == AttemptStage.WAITING:
+    if challenge and attempt.stage == AttemptStage.WAITING:
+        if challenge.turns and attempt not in (fight := party.read_fight(tx, challenge)).up:
+            return f"Wait for your turn. {fight.news}"
         # Two at once could both spend the same grenade, or the same last hit point.
-        for other in tx.store.open_attempts(tx.group.id):
-            if other.member_id == tx.me.id and other.stage == AttemptStage.PLAYING:
+        for other in tx.store.under_way(tx.group.id):
+            if other.member_id == tx.me.id:
                 title = tx.find(Challenge, other.challenge_id or "").title
                 return f"Finish “{title}” first: one challenge at a time."
     return ""
@@ -161,6 +177,11 @@ def _obstacle(tx: MemberTransaction, attempt: Attempt) -> str:
 
 def _store_progress(tx: MemberTransaction, attempt: Attempt, progress: Progress) -> Attempt:
     result = progress.record.result
+    outcome, headline = (result.outcome, result.headline) if result else (None, "")
+    if result and attempt.turn is not None and (rules := attempt.game.party):
+        headline = rules.describe(progress.record.state).capitalize()
+        if outcome == "won" and rules.left(progress.record.state):
+            outcome = None  # To survive a turn is not to win the fight.
     brought = attempt.sheet_json if attempt.stage == AttemptStage.PLAYING else tx.me.sheet_json
     if attempt.stage == AttemptStage.WAITING and not attempt.challenge_id:
         tx.store.add(attempt)
@@ -176,8 +197,8 @@ def _store_progress(tx: MemberTransaction, attempt: Attempt, progress: Progress)
         else AttemptStage.ENDED
         if attempt.day
         else AttemptStage.DONE,
-        outcome=result and result.outcome,
-        headline=result.headline if result else "",
+        outcome=outcome,
+        headline=headline,
         changed=tx.now,
     )
     if swapped is None:
@@ -191,14 +212,17 @@ def _finish(tx: MemberTransaction, loaded: LoadedAttempt) -> None:
     if attempt.day:
         daily.count_result(tx, attempt)
         return
-    sheets.carry(tx, read_sheet(attempt.sheet_json), record.result)
-    if challenge:
+    outcomes.enter_game(tx, attempt, challenge.title if challenge else "", record.result.carry)
+    if not challenge:
+        tx.announce(free_roller.describe(record), "roll")
+    elif challenge.turns:
+        party.finish_turn(tx, challenge, attempt)
+    else:
+        outcomes.enter_outcome(tx, challenge, record.result.degree, tx.me.id, attempt.id)
         # A headline can give away dice that others have still to play.
         how = "" if challenge.same_dice else record.result.manner or f": {attempt.headline}"
         text = f"{attempt.outcome or 'rolled for'} “{challenge.title}”{how}"
         tx.announce(_sentence(text), attempt.outcome or "roll", attempt)
-    else:
-        tx.announce(free_roller.describe(record), "roll")
 
 
 def _sentence(text: str) -> str:

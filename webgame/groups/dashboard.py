@@ -1,17 +1,20 @@
 """The data for a group's dashboard. No query here grows with the group's age."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from webgame.groups import standings
-from webgame.groups.model import Attempt, Challenge, LogLine, Member
+from webgame.groups.log import LogRow, read_log
+from webgame.groups.model import Attempt, AttemptStage, Challenge, Draft, Member
+from webgame.groups.party import PartyFight
 from webgame.groups.spoilers import AttemptRow, SpoilerCheck, hide_spoilers
 from webgame.groups.standings import DailySummary
 from webgame.groups.transactions import MemberTransaction
 
-RECENT_CHALLENGES = 3
-RECENT_LINES = 12
+CARDS = 3
+"""How many challenges the dashboard shows with their results. Other open ones get a line."""
+ROWS_A_CARD = 6
 
 
 class PendingChallenge(NamedTuple):
@@ -19,62 +22,105 @@ class PendingChallenge(NamedTuple):
 
     challenge: Challenge
     attempt: Attempt
+    down: bool
+    """Whether they need healing before they can begin it."""
+    fight: PartyFight | None
+
+    @property
+    def playable(self) -> bool:
+        return self.attempt in self.fight.up if self.fight else not self.down
 
 
 @dataclass(frozen=True)
 class ChallengeResults:
     challenge: Challenge
     entries: list[AttemptRow]
-    """The attempts, by member and then by try."""
+    """Each member's latest attempt: by nickname, or in a party fight by turn."""
+    fight: PartyFight | None
 
     @property
     def open(self) -> bool:
         return not all(entry.attempt.over for entry in self.entries)
 
-    def is_last_try(self, entry: AttemptRow) -> bool:
-        return entry == [e for e in self.entries if e.member == entry.member][-1]
+    @property
+    def counts(self) -> Counter[str]:
+        """How many members' attempts have each status."""
+        return Counter(entry.attempt.status for entry in self.entries)
+
+    @property
+    def foremost(self) -> list[AttemptRow]:
+        """The rows for a card: of too many, those being played and those that changed last."""
+        news = sorted(
+            self.entries,
+            key=lambda row: (row.attempt.stage != AttemptStage.PLAYING, -row.attempt.changed),
+        )
+        kept = {row.attempt.id for row in news[:ROWS_A_CARD]}
+        return [row for row in self.entries if row.attempt.id in kept]
 
 
 @dataclass(frozen=True)
 class Dashboard:
-    """All that a group's main page shows to one member."""
+    """All that a group's main page shows to one member, besides their pending challenges."""
 
     members: list[Member]
     daily: DailySummary
     challenge_results: list[ChallengeResults]
-    log: list[tuple[LogLine, Member]]
+    """The open challenges, and then the finished ones, the newest first."""
+    also_open: list[tuple[Challenge, int]]
+    """The open challenges past those, each with how many have still to finish it."""
+    drafts: list[Draft]
+    log: list[LogRow]
 
 
 def read_dashboard(tx: MemberTransaction) -> Dashboard:
     store, group_id = tx.store, tx.group.id
-    members, hides = store.members(group_id), hide_spoilers(tx)
-    shown = {c.id: c for c in store.latest(Challenge, group_id, RECENT_CHALLENGES)}
-    if older := {a.challenge_id or "" for a in store.open_attempts(group_id)} - shown.keys():
-        shown |= {challenge.id: challenge for challenge in store.challenges(older)}
-    latest = challenge_results(tx, members, hides, list(shown.values()))
+    members, hides, left = store.members(group_id), hide_spoilers(tx), store.open_counts(group_id)
+    found = {c.id: c for c in (*store.latest(Challenge, group_id, CARDS), *store.challenges(left))}
+    ordered = sorted(found.values(), key=lambda c: (c.id not in left, -c.number))
     return Dashboard(
         members,
         standings.summary(tx, members, hides),
-        sorted(latest, key=lambda results: not results.open),
-        log(members, store.latest(LogLine, group_id, RECENT_LINES)),
+        challenge_results(tx, members, hides, ordered[:CARDS]),
+        [(c, left[c.id]) for c in ordered[CARDS:] if c.id in left],
+        store.numbered(Draft, group_id) if tx.me.master else [],
+        read_log(tx, members),
     )
 
 
 def pending_challenges(tx: MemberTransaction) -> list[PendingChallenge]:
-    """The member's unfinished challenges: the one under way, and then the oldest first."""
-    mine = [a for a in tx.store.open_attempts(tx.group.id) if a.member_id == tx.me.id]
+    """The member's unfinished challenges, the most pressing first.
+
+    That is the one under way, a party fight that waits for them, and then the oldest.
+    """
+    mine = {a.challenge_id or "": a for a in tx.store.open_attempts(tx.group.id, tx.me.id)}
+    if not mine:
+        return []
+    challenges = tx.store.challenges(mine)
+    fights = _fights(tx, [challenge for challenge in challenges if challenge.turns])
     found = [
-        PendingChallenge(tx.find(Challenge, attempt.challenge_id or ""), attempt)
-        for attempt in mine
+        PendingChallenge(
+            c,
+            mine[c.id],
+            not mine[c.id].record and tx.me.sheet.is_down_for(c.game),
+            fights.get(c.id),
+        )
+        for c in challenges
     ]
-    return sorted(found, key=lambda pending: (not pending.attempt.record, pending.challenge.number))
+    return sorted(
+        found,
+        key=lambda p: (not p.attempt.record, not p.playable, not p.fight, p.challenge.number),
+    )
 
 
 def newest_first(calls: list[PendingChallenge]) -> list[PendingChallenge]:
-    """Sorts by arrival, so that a retry is new however old its challenge. One begun comes last."""
+    """Sorts by arrival, so that a retry is new however old its challenge. One begun comes last.
+
+    A party that is waiting for the member comes before all.
+    """
     return sorted(
         calls,
         key=lambda pending: (
+            bool(pending.fight and pending.playable),
             not pending.attempt.record,
             pending.attempt.changed,
             pending.challenge.number,
@@ -86,33 +132,28 @@ def newest_first(calls: list[PendingChallenge]) -> list[PendingChallenge]:
 def challenge_results(
     tx: MemberTransaction, members: list[Member], hides: SpoilerCheck, challenges: list[Challenge]
 ) -> list[ChallengeResults]:
-    """The results of these challenges, the newest first."""
-    if not challenges:
-        return []
-    tries = defaultdict(list)
-    for attempt in sorted(tx.store.attempts_at(c.id for c in challenges), key=_try_number):
-        tries[attempt.challenge_id, attempt.member_id].append(attempt)
-    return [
-        ChallengeResults(
-            c, [AttemptRow(a, m, hides(a)) for m in members for a in tries.get((c.id, m.id), ())]
-        )
-        for c in sorted(challenges, key=lambda challenge: -challenge.number)
-    ]
-
-
-def rivals(tx: MemberTransaction, attempt: Attempt) -> list[AttemptRow]:
-    """Everyone's attempts at the same round or challenge, to compare."""
-    members, hides = tx.store.members(tx.group.id), hide_spoilers(tx)
-    if attempt.challenge_id:
-        challenge = tx.find(Challenge, attempt.challenge_id)
-        return challenge_results(tx, members, hides, [challenge])[0].entries
-    return standings.rivals(tx, members, hides, attempt)
-
-
-def log(members: list[Member], lines: list[LogLine]) -> list[tuple[LogLine, Member]]:
+    last = tx.store.last_tries(challenge.id for challenge in challenges) if challenges else []
+    tries = {(attempt.challenge_id, attempt.member_id): attempt for attempt in last}
     by_id = {member.id: member for member in members}
-    return [(line, by_id[line.member_id]) for line in lines]
+
+    def results(challenge: Challenge) -> ChallengeResults:
+        own = [tries[challenge.id, m.id] for m in members if (challenge.id, m.id) in tries]
+        fight = PartyFight.of(challenge, own, members) if challenge.turns else None
+        rows = [
+            AttemptRow(a, by_id[a.member_id], hides(a)) for a in (fight.turns if fight else own)
+        ]
+        return ChallengeResults(challenge, rows, fight)
+
+    return [results(challenge) for challenge in challenges]
 
 
-def _try_number(attempt: Attempt) -> int:
-    return attempt.number
+def results_of(tx: MemberTransaction, challenge: Challenge) -> ChallengeResults:
+    members = tx.store.members(tx.group.id)
+    return challenge_results(tx, members, hide_spoilers(tx), [challenge])[0]
+
+
+def _fights(tx: MemberTransaction, challenges: list[Challenge]) -> dict[str, PartyFight]:
+    if not challenges:
+        return {}
+    turns, members = tx.store.last_tries(c.id for c in challenges), tx.store.members(tx.group.id)
+    return {c.id: PartyFight.of(c, turns, members) for c in challenges}

@@ -5,10 +5,15 @@ MEMBERS = 50
 """The most members in a group, its game master included."""
 OPEN_CHALLENGES = 20
 CHALLENGES = 5000
+DRAFTS = 100
 TRIES = 10
 """The most tries by one member at one challenge."""
 LOG_LINES = 5000
 """The most lines kept in a log. Older ones are dropped, but their results are kept."""
+OWN_CHANGES = 200
+"""The most changes that a member may make to their own sheet in 24 hours."""
+STORY_CHARACTERS = 1000
+"""The most in a challenge's story, and in each of its outcomes' texts and effects."""
 EXPORTS = 2
 """The most exports of one group under way at once, in each worker."""
 ALL_EXPORTS = 6

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from webgame.groups import limits, links
+from webgame.groups import entries, limits, links, party
+from webgame.groups.characters import FIRST_SHEET
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import NOTICE, Group, Member, options_json
 from webgame.groups.names import MAX_TYPED, likeness, read_group_name, read_nickname
-from webgame.groups.sheets import FIRST_SHEET
 from webgame.groups.time_zones import read_zone
 from webgame.groups.transactions import Groups, MemberTransaction
 from webgame.rules.errors import quoted
@@ -34,6 +34,7 @@ def create_group(
         store.bind_to_key(groups.key)
         store.add(group)
         store.add(master)
+        store.add(entries.opening(master))
         groups.as_member(store, group, master).announce("founded the group.")
     return master
 
@@ -58,6 +59,7 @@ def join(groups: Groups, group_id: str, secret: str, nickname: str, ticket: str 
             raise Refused(f"This group is full: it holds at most {limits.MEMBERS} members.")
         _check_unused(member.nickname, members)
         store.add(member)
+        store.add(entries.opening(member))
         groups.as_member(store, group, member).announce("joined the table.")
     return member
 
@@ -106,10 +108,11 @@ def remove(tx: MemberTransaction, member_id: str) -> None:
     begun = sum(attempt.member_id == member.id for attempt in today)
     seen = f", having begun {begun} of today’s rounds" if begun else ""
     how = "left" if member.id == tx.me.id else "was removed"
-    master = tx.store.members(tx.group.id)[0]
-    replace(tx, me=master).announce(f"{member.nickname} {how}{seen}.", NOTICE)
-    tx.store.delete(member)  # After that line, so that no line's number is ever used twice.
-    tx.store.forget_empty_challenges(tx.group.id)
+    master = replace(tx, me=tx.store.members(tx.group.id)[0])
+    with party.ending_fights(master):
+        master.announce(f"{member.nickname} {how}{seen}.", NOTICE)
+        tx.store.delete(member)  # After that line, so that no line's number is ever used twice.
+        tx.store.forget_empty_challenges(tx.group.id)
 
 
 def replace_invitation(tx: MemberTransaction) -> None:

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import msgspec
+
+from webgame.play.effects import SheetEffects
 from webgame.play.progress import Progress
 from webgame.play.sheet import Sheet
-from webgame.rules.game import Game
+from webgame.rules.game import Degree, Game
 from webgame.rules.games import find_game
 from webgame.rules.options import Options, Plain
 from webgame.rules.record import Record
@@ -20,6 +24,7 @@ SENT = "sent"
 """The tone of the log line that announces a challenge."""
 NOTICE = "aside"
 """The tone of a log line shown with no nickname. It is stored under the game master."""
+PARTY_WON, PARTY_LOST = f"{NOTICE} won", f"{NOTICE} lost"
 
 
 def options_json(options: Options) -> str:
@@ -29,6 +34,11 @@ def options_json(options: Options) -> str:
 @lru_cache(maxsize=512)
 def read_sheet(text: str) -> Sheet:
     return Sheet.read(json.loads(text))
+
+
+@lru_cache(maxsize=512)
+def _read_effects(text: str) -> SheetEffects:
+    return SheetEffects.read(json.loads(text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +73,7 @@ class Member:
     nonce: str
     """The value from which the private link is derived. A new one signs every device out."""
     sheet_json: str
+    """The sum of the member's entries. Only `entries` changes it."""
     joined: int
     # Running totals of the daily, so that all-time standings cost the same after any years.
     wins: int = 0
@@ -83,9 +94,82 @@ class Member:
         return read_sheet(self.sheet_json)
 
 
+class Turns(StrEnum):
+    """Whether a challenge is a party fight, and if so who goes next."""
+
+    NONE = ""
+    IN_ORDER = "order"
+    WHEN_READY = "ready"
+
+
+class ChallengeOutcome(NamedTuple):
+    """What follows from a result: a text for the player, and effects on their sheet."""
+
+    text: str
+    effects: SheetEffects
+
+
+Outcomes = dict[str, ChallengeOutcome]
+"""Outcomes under `win` and `lose`, and under any degree that has one in place of those."""
+
+
+def write_outcomes(outcomes: Outcomes) -> str:
+    plain = {key: (text, effects.plain) for key, (text, effects) in outcomes.items()}
+    return json.dumps(plain, ensure_ascii=False)
+
+
+@lru_cache(maxsize=512)
+def read_outcomes(stored: str) -> Outcomes:
+    return {
+        key: ChallengeOutcome(text, SheetEffects.read(effects))
+        for key, (text, effects) in json.loads(stored).items()
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A challenge as the game master writes it, before it is sent."""
+
+    title: str
+    game_id: str
+    options_json: str
+    to: tuple[str, ...] = ()
+    """The ids of the chosen members. If empty, all who are players when it is sent."""
+    same_dice: bool = False
+    story: str = ""
+    outcomes_json: str = "{}"
+    secret: bool = False
+    turns: str = Turns.NONE
+    order: tuple[str, ...] = ()
+    """The ids of those who go first in a party fight. The others follow by nickname."""
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.game_id)
+
+    @property
+    def terms(self) -> dict[str, Plain]:
+        return dict(json.loads(self.options_json))
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A challenge that is saved for later, and that only the game master sees."""
+
+    id: str
+    group_id: str
+    number: int
+    """Its place among the group's drafts."""
+    plan_json: str
+
+    @property
+    def plan(self) -> Plan:
+        return msgspec.json.decode(self.plan_json, type=Plan)
+
+
 @dataclass(frozen=True, slots=True)
 class Challenge:
-    """A game that the game master has sent to one member or to all."""
+    """A game that the game master has sent to some members."""
 
     id: str
     group_id: str
@@ -99,9 +183,12 @@ class Challenge:
     story: str = ""
     outcomes_json: str = "{}"
     secret: bool = False
-    turns: str = ""
+    """Whether the players are not told beforehand what they stand to gain and lose."""
+    turns: str = Turns.NONE
     left_json: str | None = None
+    """The options that a party fight's turns so far have left, in place of the first ones."""
     degree: str | None = None
+    """How a party fight ended, once it has."""
 
     @property
     def game(self) -> Game:
@@ -111,6 +198,26 @@ class Challenge:
     def terms(self) -> dict[str, Plain]:
         return dict(json.loads(self.options_json))
 
+    @property
+    def terms_left(self) -> dict[str, Plain]:
+        """The terms of an attempt that begins now."""
+        return {**self.terms, **json.loads(self.left_json or "{}")}
+
+    @property
+    def won(self) -> bool:
+        return self.degree is not None and Degree(self.degree).won
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return read_outcomes(self.outcomes_json)
+
+    def outcome_at(self, degree: str | None) -> ChallengeOutcome | None:
+        if degree is None:
+            return None
+        return self.outcomes.get(degree) or self.outcomes.get(
+            "win" if Degree(degree).won else "lose"
+        )
+
 
 class AttemptStage(StrEnum):
     WAITING = "waiting"
@@ -118,6 +225,13 @@ class AttemptStage(StrEnum):
     ENDED = "ended"
     """The game is over but not yet reviewed, as a move never waits for a solver."""
     DONE = "done"
+    SKIPPED = "skipped"
+    """A turn in a party fight that the game master passed over, or broke off."""
+    UNPLAYED = "unplayed"
+    """A turn that had not come when its party fight ended."""
+
+
+OPEN_STAGES = AttemptStage.WAITING, AttemptStage.PLAYING
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +259,7 @@ class Attempt:
     """The chance of winning that its moves gave away, in millionths, once reviewed."""
     changed: int = 0
     turn: int | None = None
+    """Its place in the order of a party fight."""
 
     @property
     def game(self) -> Game:
@@ -160,12 +275,22 @@ class Attempt:
 
     @property
     def over(self) -> bool:
-        return self.stage in (AttemptStage.ENDED, AttemptStage.DONE)
+        return self.stage not in OPEN_STAGES
+
+    @property
+    def passed_over(self) -> bool:
+        """Whether it is over with no result."""
+        return self.stage in (AttemptStage.SKIPPED, AttemptStage.UNPLAYED)
 
     @property
     def status(self) -> str:
-        """One of `waiting`, `playing`, `won`, `lost`, or `rolled` if there was nothing to win."""
-        return self.outcome or ("rolled" if self.over else str(self.stage))
+        """`won` or `lost`, or else its stage.
+
+        A finished game that is neither was `rolled`, or in a party fight `fought`.
+        """
+        if self.passed_over or not self.over:
+            return str(self.stage)
+        return self.outcome or ("rolled" if self.turn is None else "fought")
 
     @property
     def progress(self) -> Progress:
@@ -174,7 +299,7 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class LogLine:
-    """An entry in a group's log, shown as a member's nickname and then this text."""
+    """A line of a group's log, shown as a member's nickname and then this text."""
 
     group_id: str
     number: int
@@ -182,9 +307,77 @@ class LogLine:
     text: str
     at: int
     tone: str = ""
-    """The kind of line: `won`, `lost`, `roll`, `SENT`, `NOTICE`, or ""."""
+    """The kind of line: `won`, `lost`, `roll`, `turn`, one of the tones above, or ""."""
     attempt_id: str | None = None
 
     @property
     def is_notice(self) -> bool:
-        return self.tone == NOTICE
+        return self.tone.startswith(NOTICE)
+
+
+class Cause(StrEnum):
+    """Why a sheet changed."""
+
+    OPENING = "opening"
+    EDIT = "edit"
+    DAMAGE = "damage"
+    HEALING = "healing"
+    GIFT = "gift"
+    ITEM = "item"
+    GAME = "game"
+    OUTCOME = "outcome"
+    UNDO = "undo"
+
+
+class EntryState(StrEnum):
+    HELD = "held"
+    """Made during a fight, and waiting for its end."""
+    APPLIED = "applied"
+    UNDONE = "undone"
+    """Reversed by a later entry. Both count in the sum."""
+    CANCELLED = "cancelled"
+    """Undone while it was held, so that it never changed anything."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One change to a member's sheet, with its cause."""
+
+    id: str
+    group_id: str
+    member_id: str
+    number: int
+    """Its place among the member's entries, in the order in which they were applied."""
+    cause: str
+    about: str
+    """A challenge's title, an item, or the game master's reason. It outlives what it names."""
+    state: str
+    asked_json: str
+    applied_json: str
+    """What it really changed: 8 damage takes only 3 hit points from someone who has 3."""
+    at: int
+    by_master: bool = False
+    waited: bool = False
+    """Whether it was held until the end of a fight."""
+    line: int | None = None
+    """The number of the log's line that shows it, for as long as the log keeps that."""
+    source_id: str | None = None
+    """The attempt or party fight that it came from, or the entry that it undoes."""
+
+    @property
+    def asked(self) -> SheetEffects:
+        return _read_effects(self.asked_json)
+
+    @property
+    def applied(self) -> SheetEffects:
+        return _read_effects(self.applied_json)
+
+    @property
+    def shown(self) -> SheetEffects:
+        """What it changed or, if it has not been applied, what it asks for."""
+        unapplied = self.state in (EntryState.HELD, EntryState.CANCELLED)
+        return self.asked if unapplied else self.applied
+
+    @property
+    def can_undo(self) -> bool:
+        return self.cause != Cause.OPENING and self.state in (EntryState.HELD, EntryState.APPLIED)

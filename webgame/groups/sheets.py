@@ -1,67 +1,142 @@
-"""Character sheets, which the game master and a game may both be changing at once."""
+"""What people do to sheets: edit them, deal damage, healing and gifts, use items, and undo."""
 
-from collections import Counter
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterable, Mapping
+from itertools import count
 
 import msgspec
 
-from webgame.groups.model import AttemptStage, Member, options_json
+from webgame.groups import entries, limits, links, party
+from webgame.groups.effect_notation import as_carried, effects_of_using
+from webgame.groups.errors import Forbidden, Refused
+from webgame.groups.model import Cause, Entry, Member
 from webgame.groups.transactions import MemberTransaction
+from webgame.play.effects import SheetEffects
 from webgame.play.sheet import Sheet
-from webgame.rules.errors import BadOption, Unreadable
-from webgame.rules.game import Result
+from webgame.rules.errors import BadOption, Unreadable, quoted
 from webgame.rules.options import Plain
 
-FIRST_SHEET = Sheet.read({"weapon": "Sword: RB"})
+_DAY = 24 * 3600
+_VERBS = {Cause.DAMAGE: "dealt damage to", Cause.HEALING: "healed", Cause.GIFT: "gave something to"}
 
 
-def edit(tx: MemberTransaction, member_id: str, shown: str, typed: Mapping[str, object]) -> None:
-    """Saves only the fields that the game master changed, so that a wound taken meanwhile stays.
+def may_change(tx: MemberTransaction, member: Member) -> bool:
+    return tx.me.master or (member.id == tx.me.id and not tx.group.sheets_locked)
 
-    `shown` is the sheet that the form was drawn from, as JSON.
-    """
+
+def require_may_change(tx: MemberTransaction, member: Member) -> None:
+    if member.id != tx.me.id:
+        tx.require_master()
+    if not may_change(tx, member):
+        raise Forbidden("The game master has locked the sheets. Ask them to make the change.")
+
+
+def set_lock(tx: MemberTransaction, locked: bool) -> None:
     tx.require_master()
-    member = tx.find(Member, member_id)
+    if locked != tx.group.sheets_locked:
+        tx.store.change(tx.group, sheets_locked=locked)
+        tx.announce("locked the sheets." if locked else "let everyone change their own sheet.")
+
+
+def edit(
+    tx: MemberTransaction, member_id: str, shown: str, typed: Mapping[str, object], ticket: str = ""
+) -> Entry | None:
+    """Enters what was changed in a form, and so leaves alone whatever has happened meanwhile.
+
+    `shown` is the sheet that the form was drawn from, as JSON. A form that is sent again, by a
+    double click or after Back, brings the same ticket, and only what is new in it counts.
+    """
+    member = _own_or_masters(tx, member_id)
     try:
-        before = msgspec.json.decode(shown or member.sheet_json, type=dict[str, Plain])
-    except (msgspec.DecodeError, UnicodeError):
+        before = Sheet.read(msgspec.json.decode(shown or member.sheet_json, type=dict[str, Plain]))
+    except (msgspec.DecodeError, UnicodeError, BadOption):
         raise Unreadable("This form is damaged. Open the sheet again.") from None
-    wanted = Sheet.read(typed).plain
-    changes = {name: value for name, value in wanted.items() if value != before.get(name)}
-    if _save(tx, member, member.sheet.changed(**changes)):
-        tx.announce(f"changed {member.nickname}’s sheet.")
+    for sending in count():
+        (entry_id,) = links.ids_for(tx.key, ticket, f"{member.id} edit {sending}")
+        if not (earlier := tx.store.get(Entry, entry_id)):
+            break
+        before = earlier.asked.on(before)
+    effects = SheetEffects.between(before, Sheet.read(typed))
+    _check_room(member, effects)
+    with party.ending_fights(tx):
+        if entry := entries.add(tx, member.id, effects, Cause.EDIT, entry_id=entry_id):
+            whose = "their own" if member.id == tx.me.id else f"{member.nickname}’s"
+            tx.announce(f"changed {whose} sheet.")
+    return entry
 
 
-def carry(tx: MemberTransaction, brought: Sheet, result: Result) -> None:
-    """Applies a game's wounds, spent gear and mutations to the player's sheet as it now is."""
-    sheet, left = tx.me.sheet, brought.after(result)
-    for name, option in Sheet.declared().items():
-        value, start, end = (getattr(one, name) for one in (sheet, brought, left))
-        if start == end:
-            continue
-        with suppress(BadOption):  # Past a limit only because of an edit, which then stands.
-            sheet = sheet.changed(**{name: option.write(_shifted(value, start, end))})
-    _save(tx, tx.me, sheet)
+def deal(
+    tx: MemberTransaction, member_id: str | None, cause: Cause, effects: SheetEffects, why: str = ""
+) -> list[Entry]:
+    """Deals damage, healing or a gift to a member or, with None, to all the players."""
+    tx.require_master()
+    members = [tx.find(Member, member_id)] if member_id else tx.players()
+    whom = members[0].nickname if member_id else "the party"
+    for member in members:
+        _check_room(member, as_carried(effects, member.sheet))
+    with party.ending_fights(tx):
+        made = [entries.add(tx, m.id, as_carried(effects, m.sheet), cause, why) for m in members]
+        if not any(made):
+            raise Refused(f"That would change nothing for {whom}.")
+        gains = any(change.gained for change in effects.in_words())
+        verb = _VERBS[cause] if gains or cause != Cause.GIFT else "took something from"
+        tx.announce(f"{verb} {whom}{f': {why}' if why else '.'}")
+    return [entry for entry in made if entry]
 
 
-def _shifted(value: Any, start: Any, end: Any) -> Any:
-    """A number or a list, changed as `start` was changed into `end`."""
-    if value == start:
-        return end
-    if isinstance(value, int):
-        return max(0, value + end - start)
-    spent, gained = Counter(start) - Counter(end), Counter(end) - Counter(start)
-    return tuple((Counter(value) - spent + gained).elements())
+def use_item(tx: MemberTransaction, item: str) -> Entry | None:
+    me = _own_or_masters(tx, tx.me.id)
+    if item not in me.sheet.items:
+        raise Refused(f"You have no {quoted(item)}.")
+    if me.id in entries.fighting(tx):
+        raise Refused("Finish your fight first: it is played with the sheet that it began with.")
+    name = item.partition(":")[0] or item
+    with party.ending_fights(tx):
+        entry = entries.add(tx, me.id, effects_of_using(item), Cause.ITEM, name)
+        tx.announce(f"used {name}.")
+    return entry
 
 
-def _save(tx: MemberTransaction, member: Member, sheet: Sheet) -> bool:
-    if sheet == member.sheet:
-        return False
-    tx.store.change(member, sheet_json=options_json(sheet))
-    # A challenge not yet begun is drawn from the sheet, so its forms are now out of date.
-    for attempt in tx.store.open_attempts(tx.group.id):
-        if attempt.member_id == member.id and attempt.stage == AttemptStage.WAITING:
-            tx.store.update_if_current(attempt, revision=attempt.revision + 1)
-    return True
+def undo_entry(tx: MemberTransaction, entry_id: str) -> None:
+    tx.require_master()
+    _undo(tx, [tx.find(Entry, entry_id)])
+
+
+def undo_line(tx: MemberTransaction, line: int) -> None:
+    """Undoes all the entries that a line of the log shows, the last first."""
+    tx.require_master()
+    _undo(tx, reversed(tx.store.entries_in(tx.group.id, line, line)))
+
+
+def _undo(tx: MemberTransaction, chosen: Iterable[Entry]) -> None:
+    undoable = [entry for entry in chosen if entry.can_undo]
+    if not undoable:
+        raise Refused("There is nothing to undo there, or it has been undone already.")
+    first, *others = {entry.member_id for entry in undoable}
+    whose = f"{len(others) + 1} sheets" if others else f"{tx.find(Member, first).nickname}’s sheet"
+    with party.ending_fights(tx):
+        for entry in undoable:
+            entries.undo(tx, entry)
+        tx.announce(f"undid a change to {whose}.")
+
+
+def _own_or_masters(tx: MemberTransaction, member_id: str) -> Member:
+    """The member whose sheet is to change, if this is allowed."""
+    member = tx.find(Member, member_id)
+    require_may_change(tx, member)
+    if not tx.me.master:
+        recent = tx.store.entries_of(member.id, limits.OWN_CHANGES)
+        if len(recent) == limits.OWN_CHANGES and recent[-1].at > tx.now - _DAY:
+            raise Refused(
+                f"Your sheet has changed {limits.OWN_CHANGES} times in a day, which is the limit. "
+                "Ask the game master, or try tomorrow."
+            )
+    return member
+
+
+def _check_room(member: Member, effects: SheetEffects) -> None:
+    if effects.overfills(member.sheet):
+        weapons, ammo, items = map(Sheet.most, ("weapon", "ammo", "items"))
+        raise Refused(
+            f"{member.nickname} cannot carry that: a sheet holds {weapons} weapons, {ammo} ammo "
+            f"and {items} items. Take something off it first."
+        )

@@ -21,8 +21,8 @@ class AttemptRow(NamedTuple):
 
 def hide_spoilers(tx: MemberTransaction) -> SpoilerCheck:
     me, today = tx.me.id, tx.today.toordinal()
-    ahead = [*daily.rounds(tx), *tx.store.open_attempts(tx.group.id)]
-    seeds = {attempt.seed for attempt in ahead if attempt.member_id == me and not attempt.over}
+    ahead = [*daily.rounds(tx), *tx.store.open_attempts(tx.group.id, me)]
+    seeds = {attempt.seed for attempt in ahead if not attempt.over}
 
     def hides(attempt: Attempt) -> bool:
         # A day can lie ahead when the server's clock has been put back.

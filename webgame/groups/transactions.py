@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from threading import Lock
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from webgame.groups import limits
 from webgame.groups.errors import Forbidden, Missing, Outsider
-from webgame.groups.model import Attempt, Challenge, Group, LogLine, Member
+from webgame.groups.model import NOTICE, Attempt, Challenge, Draft, Entry, Group, LogLine, Member
 from webgame.storage.errors import Unavailable
 from webgame.storage.location import in_use
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from webgame.storage.database import Database
     from webgame.storage.engines import Mode
 
-GroupRow = TypeVar("GroupRow", Member, Challenge, Attempt)
+GroupRow = TypeVar("GroupRow", Member, Challenge, Attempt, Draft, Entry)
 
 
 class Credentials(NamedTuple):
@@ -77,6 +77,13 @@ class MemberTransaction:
         if number > limits.LOG_LINES:
             self.store.forget_lines(self.group.id, number - limits.LOG_LINES)
         self.bump_version()
+
+    def announce_notice(self, text: str, tone: str = NOTICE) -> None:
+        """Logs a whole sentence, which stays whoever leaves the group."""
+        replace(self, me=self.store.members(self.group.id)[0]).announce(text, tone)
+
+    def players(self) -> list[Member]:
+        return [member for member in self.store.members(self.group.id) if member.is_player]
 
 
 class Groups:

@@ -82,4 +82,8 @@ class Sheet(Options):
 
     def after(self, result: Result) -> Self:
         """The sheet with a game's wounds, spent gear and mutations."""
-        return self.changed(**{k: v for k, v in result.carry.items() if k in self.declared()})
+        return self.keeping(result.carry)
+
+    def keeping(self, carry: Mapping[str, object]) -> Self:
+        """The sheet with those of a game's options that belong on it."""
+        return self.changed(**{k: v for k, v in carry.items() if k in self.declared()})

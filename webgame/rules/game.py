@@ -171,6 +171,22 @@ class FreeRoller:
     """Describes a finished state for the group's log, in words that follow a nickname."""
 
 
+@dataclass(frozen=True)
+class PartyRules:
+    """How a party takes turns at a game, each going on from where the last one left off."""
+
+    left: Callable[[Any], Mapping[str, Plain] | None]
+    """The options that a state leaves to the next player, or None if nothing is left to do."""
+    spent: Callable[[Any], Mapping[str, Plain]]
+    """What a player who breaks off in a state keeps, in the form of `Result.carry`."""
+    describe: Callable[[Any], str]
+    """Describes a turn by its last state, in words that follow a nickname."""
+    overview: Callable[[Any, Any], State]
+    """The whole task as a state to draw, given its first options and those left, or None."""
+    headline: str
+    """The headline of a turn that its player survives without finishing the task."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     """One game's description: all that shared code may know about it."""
@@ -205,6 +221,8 @@ class Game:
     headline_says_won: bool = False
     """Whether the headline of a win says so, and needs no "Won" before it."""
     free_roller: FreeRoller | None = None
+    party: PartyRules | None = None
+    """If a group can play it together. Its folders then hold `party.html` and `party.css`."""
 
     def preset_name(self, options: Options) -> str:
         return next((preset.name for preset in self.presets if preset.options == options), "")

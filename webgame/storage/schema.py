@@ -90,7 +90,7 @@ attempts = Table(
     Index(f"{PREFIX}attempts_by_stage", "group_id", "stage", "day"),
     Index(f"{PREFIX}attempts_by_change", "group_id", "changed", "id"),
     Index(f"{PREFIX}attempts_by_member", "member_id"),
-    Index(f"{PREFIX}attempts_by_challenge", "challenge_id"),
+    Index(f"{PREFIX}attempts_by_try", "challenge_id", "member_id", "number"),
 )
 
 lines = Table(
@@ -124,7 +124,7 @@ entries = Table(
     _part_of(members, "member_id"),
     *_required(Text, "cause", "about", "state", "asked_json", "applied_json"),
     *_required(BigInteger, "number", "at"),
-    *_required(Boolean, "by_master"),
+    *_required(Boolean, "by_master", "waited"),
     Column("line", BigInteger),
     Column("source_id", Text),
     Index(f"{PREFIX}entries_by_member", "member_id", "number"),

@@ -67,7 +67,11 @@ class Panel:
     warnings: Collection[str] = ()
     """Likely mistakes in settings that the player chose."""
     caption: str = ""
-    """Words in place of the prompt, in a game that is only watched."""
+    """Words in place of the prompt, where the player has nothing to do."""
+    verdict: str = ""
+    """Words in place of the result's headline."""
+    plays_on: bool = True
+    """Whether a game with nothing to win goes on to another roll."""
     loading_notice: Notice | None = None
     """What loading the game found wrong. It is shown unless an action has more to say."""
 
@@ -85,6 +89,10 @@ class Panel:
         if self.transition.changed or own not in (None, STALE):
             return own
         return self.loading_notice or own
+
+    @property
+    def over(self) -> bool:
+        return bool(self.record.result) and not (self.plays_on and self.progress.can_roll)
 
     @property
     def status(self) -> int:

@@ -16,11 +16,22 @@ from sqlalchemy import (
     tuple_,
 )
 
-from webgame.groups.model import Attempt, AttemptStage, Challenge, Group, LogLine, Member
+from webgame.groups.model import (
+    OPEN_STAGES,
+    Attempt,
+    AttemptStage,
+    Challenge,
+    Draft,
+    Entry,
+    EntryState,
+    Group,
+    LogLine,
+    Member,
+)
 from webgame.storage import key_check
-from webgame.storage.schema import attempts, challenges, groups, lines, members
+from webgame.storage.schema import attempts, challenges, drafts, entries, groups, lines, members
 
-Row = TypeVar("Row", Group, Member, Challenge, Attempt, LogLine)
+Row = TypeVar("Row", Group, Member, Challenge, Attempt, LogLine, Draft, Entry)
 
 _TABLES: dict[type, Table] = {
     Group: groups,
@@ -28,6 +39,8 @@ _TABLES: dict[type, Table] = {
     Challenge: challenges,
     Attempt: attempts,
     LogLine: lines,
+    Draft: drafts,
+    Entry: entries,
 }
 
 # The commonest statements are built once. SQLite needs no FOR UPDATE, and ignores it.
@@ -56,11 +69,25 @@ _ANY_DAILY = (
     )
     .limit(1)
 )
-_OPEN = _ALL[Attempt].where(
-    _IN_GROUP,
-    attempts.c.stage.in_([AttemptStage.WAITING, AttemptStage.PLAYING]),
-    attempts.c.day.is_(None),
-    attempts.c.challenge_id.is_not(None),
+_AT_CHALLENGES = _IN_GROUP, attempts.c.day.is_(None), attempts.c.challenge_id.is_not(None)
+_IS_OPEN = *_AT_CHALLENGES, attempts.c.stage.in_(OPEN_STAGES)
+_OPEN = _ALL[Attempt].where(*_IS_OPEN)
+_OPEN_OF_MEMBER = _OPEN.where(attempts.c.member_id == bindparam("member_id"))
+_UNDER_WAY = _ALL[Attempt].where(*_AT_CHALLENGES, attempts.c.stage == AttemptStage.PLAYING)
+_OPEN_COUNTS = (
+    select(attempts.c.challenge_id, func.count()).where(*_IS_OPEN).group_by(attempts.c.challenge_id)
+)
+_LAST_NUMBERS = (
+    select(attempts.c.challenge_id, attempts.c.member_id, func.max(attempts.c.number).label("last"))
+    .where(attempts.c.challenge_id.in_(bindparam("ids", expanding=True)))
+    .group_by(attempts.c.challenge_id, attempts.c.member_id)
+    .subquery()
+)
+_LAST_TRIES = _ALL[Attempt].join(
+    _LAST_NUMBERS,
+    (attempts.c.challenge_id == _LAST_NUMBERS.c.challenge_id)
+    & (attempts.c.member_id == _LAST_NUMBERS.c.member_id)
+    & (attempts.c.number == _LAST_NUMBERS.c.last),
 )
 _TOTALS = (
     select(
@@ -102,7 +129,7 @@ class Store:
         self._run(_TABLES[type(row)].delete().where(*_by_primary_key(row)))
 
     def numbered(self, kind: type[Row], group_id: str) -> list[Row]:
-        """All of a group's challenges or lines of the log, the oldest first."""
+        """All of a group's challenges, drafts or lines of the log, by their numbers."""
         return self.latest(kind, group_id, most=None)[::-1]
 
     def attempts_after(self, group_id: str, last: Attempt | None, most: int) -> list[Attempt]:
@@ -161,9 +188,42 @@ class Store:
     def unreviewed(self, group_id: str) -> list[Attempt]:
         return [Attempt(*row) for row in self._run(_UNREVIEWED, {"group_id": group_id})]
 
-    def open_attempts(self, group_id: str) -> list[Attempt]:
-        """The attempts at challenges that are waiting or under way."""
-        return [Attempt(*row) for row in self._run(_OPEN, {"group_id": group_id})]
+    def open_attempts(self, group_id: str, member_id: str = "") -> list[Attempt]:
+        """The attempts at challenges that are waiting or under way: everyone's, or a member's."""
+        query = _OPEN_OF_MEMBER if member_id else _OPEN
+        rows = self._run(query, {"group_id": group_id, "member_id": member_id})
+        return [Attempt(*row) for row in rows]
+
+    def under_way(self, group_id: str) -> list[Attempt]:
+        """The attempts at challenges that have been begun and not finished."""
+        return [Attempt(*row) for row in self._run(_UNDER_WAY, {"group_id": group_id})]
+
+    def open_counts(self, group_id: str) -> dict[str, int]:
+        """How many attempts are open, by the id of each challenge that has any."""
+        return dict(self._run(_OPEN_COUNTS, {"group_id": group_id}).all())
+
+    def last_tries(self, challenge_ids: Iterable[str]) -> list[Attempt]:
+        """Each member's latest attempt at each of these challenges."""
+        return [Attempt(*row) for row in self._run(_LAST_TRIES, {"ids": list(challenge_ids)})]
+
+    def outdate_forms(self, column: str, value: str) -> None:
+        """Makes stale the forms of one member's, or one challenge's, attempts not yet begun."""
+        waiting = attempts.c[column] == value, attempts.c.stage == AttemptStage.WAITING
+        self._run(attempts.update().where(*waiting).values(revision=attempts.c.revision + 1))
+
+    def entries_of(self, member_id: str, most: int | None, before: int = 2**62) -> list[Entry]:
+        """A member's entries, the newest first."""
+        query = _ALL[Entry].where(entries.c.member_id == member_id, entries.c.number < before)
+        return [Entry(*r) for r in self._run(query.order_by(entries.c.number.desc()).limit(most))]
+
+    def entries_in(self, group_id: str, first_line: int, last_line: int) -> list[Entry]:
+        """The entries that some lines of the log show, in order."""
+        shown = entries.c.group_id == group_id, entries.c.line.between(first_line, last_line)
+        return sorted(self._list(Entry, *shown), key=lambda entry: entry.number)
+
+    def held_entries(self, group_id: str) -> list[Entry]:
+        held = entries.c.group_id == group_id, entries.c.state == EntryState.HELD
+        return sorted(self._list(Entry, *held), key=lambda entry: entry.number)
 
     def attempts_at(self, challenge_ids: Iterable[str]) -> list[Attempt]:
         return self._list(Attempt, attempts.c.challenge_id.in_(list(challenge_ids)))
@@ -171,8 +231,8 @@ class Store:
     def challenges(self, ids: Iterable[str]) -> list[Challenge]:
         return self._list(Challenge, challenges.c.id.in_(list(ids)))
 
-    def count_challenges(self, group_id: str) -> int:
-        query = select(func.count()).where(challenges.c.group_id == group_id)
+    def count(self, kind: type[Challenge | Draft], group_id: str) -> int:
+        query = select(func.count()).where(_TABLES[kind].c.group_id == group_id)
         return int(self._run(query).scalar_one())
 
     def latest(
@@ -183,7 +243,7 @@ class Store:
         query = _ALL[kind].where(table.c.group_id == group_id, table.c.number < before)
         return [kind(*row) for row in self._run(query.order_by(table.c.number.desc()).limit(most))]
 
-    def next_number(self, kind: type[Challenge] | type[LogLine], group_id: str) -> int:
+    def next_number(self, kind: type[Challenge | LogLine | Draft], group_id: str) -> int:
         table = _TABLES[kind]
         query = select(func.max(table.c.number)).where(table.c.group_id == group_id)
         return int(self._run(query).scalar() or 0) + 1

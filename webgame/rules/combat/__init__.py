@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from webgame.rules.combat import daily
 from webgame.rules.combat.fight import Fight, FightOptions
+from webgame.rules.combat.party import PARTY
 from webgame.rules.game import Degree, DegreeWords, Game, Setup
 from webgame.rules.words import counted
 
@@ -81,4 +82,5 @@ GAME = Game(
     daily_tables=daily.TABLES,
     uses_hit_points=True,
     headline_says_won=True,
+    party=PARTY,
 )

@@ -89,6 +89,12 @@ class Fight(State):
         return damage_of(self.targets)
 
     @property
+    def wounds(self) -> int:
+        """The frame of the opponent's figure: whole, hurt, badly hurt or beaten, from 0 to 3."""
+        standing, every = len(self.targets), len(self.options.opponent.targets)
+        return 3 if not standing else 0 if standing == every else 1 if 2 * standing > every else 2
+
+    @property
     def weapons_by_move(self) -> dict[str, Weapon]:
         """Every weapon carried, by the move that would select it."""
         return {f"w{i}": weapon for i, weapon in enumerate(self.inventory)} | {"fists": FISTS}
@@ -132,16 +138,17 @@ class Fight(State):
             return list(self.selectable)
         return list(self.strikes) or [f"d{colour}" for colour in "BR" if colour in self.pool]
 
+    @property
+    def gear(self) -> dict[str, Plain]:
+        """The weapons and ammo still carried, as options."""
+        return {"weapon": WEAPONS.write(self.inventory), "ammo": AMMO.write(self.ammo)}
+
     @cached_property
     def result(self) -> Result | None:
         if self.targets and (self.pool or not self.weapon):
             return None
         hp = max(0, self.options.hp - self.damage)
-        carry: dict[str, Plain] = {
-            "hp": hp,
-            "weapon": WEAPONS.write(self.inventory),
-            "ammo": AMMO.write(self.ammo),
-        }
+        carry: dict[str, Plain] = {"hp": hp, **self.gear}
         detail = {"damage": self.damage, **carry}
         if not hp:
             return Result(Degree.FAR, "Slain", detail, carry)

@@ -41,6 +41,9 @@ def upgrade() -> None:
     _add("attempts", Integer, None, "turn")
     op.execute("UPDATE webgame_members SET plays_from = 0")
     _count_streaks()
+    op.drop_index("webgame_attempts_by_challenge")
+    tries = ["challenge_id", "member_id", "number"]
+    op.create_index("webgame_attempts_by_try", "webgame_attempts", tries)
 
     op.create_table(
         "webgame_drafts",
@@ -73,7 +76,7 @@ def _open_entries() -> None:
         _refers("member"),
         *_required(Text, "cause", "about", "state", "asked_json", "applied_json"),
         *_required(BigInteger, "number", "at"),
-        *_required(Boolean, "by_master"),
+        *_required(Boolean, "by_master", "waited"),
         Column("line", BigInteger),
         Column("source_id", Text),
     )
@@ -84,8 +87,9 @@ def _open_entries() -> None:
     op.execute(
         """
         INSERT INTO webgame_entries (id, group_id, member_id, cause, about, state,
-                                     asked_json, applied_json, number, at, by_master)
-        SELECT id, group_id, id, 'opening', '', 'applied', sheet_json, sheet_json, 1, joined, false
+                                     asked_json, applied_json, number, at, by_master, waited)
+        SELECT id, group_id, id, 'opening', '', 'applied',
+               sheet_json, sheet_json, 1, joined, false, false
         FROM webgame_members
         """
     )

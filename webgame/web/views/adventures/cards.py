@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from webgame.adventures.effects import Change, changes, score_change
+from webgame.adventures.effects import score_change
 from webgame.adventures.engine import Engine, OfferedChoice
 from webgame.adventures.run import Run
 from webgame.adventures.stakes import FATAL, Stake, choice_stakes
 from webgame.adventures.story import Item
 from webgame.odds.analysis import HitPointCosts
+from webgame.play.effects import Change, changes
 from webgame.rules.game import Game
 from webgame.rules.record import Record
 from webgame.web.views.adventures.forecasts import Forecast, forecast_for

@@ -6,12 +6,13 @@ from typing import Any
 
 from flask import url_for
 
-from webgame.adventures.effects import Change, changes, score_change
+from webgame.adventures.effects import score_change
 from webgame.adventures.engine import Engine
 from webgame.adventures.run import Run, StepReport
 from webgame.adventures.stakes import Stake, degree_stakes, event_stakes
 from webgame.adventures.story import Adventure
 from webgame.play.actions import Notice, Transition
+from webgame.play.effects import Change, changes
 from webgame.play.progress import Policy
 from webgame.play.sheet import Sheet
 from webgame.web.context import is_embedded

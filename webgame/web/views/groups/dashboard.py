@@ -4,7 +4,8 @@ from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.groups import dashboard, free_roller
-from webgame.groups.model import LogLine
+from webgame.groups.characters import FIRST_SHEET
+from webgame.groups.log import read_log
 from webgame.rules.errors import Unreadable, quoted
 from webgame.web.views.groups import bookmarks, sharing
 from webgame.web.views.groups.context import keep_signed_in, read_transaction
@@ -20,6 +21,7 @@ def home() -> BaseResponse:
     response = page.render(
         "dashboard",
         dashboard=view,
+        first_sheet=FIRST_SHEET,
         roller=free_roller.blank(page.me),
         invitation=sharing.invitation(page.group) if page.me.master else None,
     )
@@ -30,13 +32,10 @@ def home() -> BaseResponse:
 
 def log() -> Response:
     with read_transaction() as tx:
-        page, lines = (
-            GroupPage(tx),
-            tx.store.latest(LogLine, tx.group.id, LINES_A_PAGE, page_cursor()),
-        )
-        entries = dashboard.log(tx.store.members(tx.group.id), lines)
-    older = lines[-1].number if len(lines) == LINES_A_PAGE else None
-    return page.render("log", entries=entries, older=older)
+        page, members = GroupPage(tx), tx.store.members(tx.group.id)
+        rows = read_log(tx, members, LINES_A_PAGE, page_cursor())
+    older = rows[-1].line.number if len(rows) == LINES_A_PAGE else None
+    return page.render("log", rows=rows, older=older)
 
 
 def poll() -> Response:

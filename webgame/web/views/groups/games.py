@@ -3,17 +3,22 @@
 from flask import url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.groups import attempts, dashboard
-from webgame.groups.attempts import LoadedAttempt, UnplayableChallenge
+from webgame.groups import attempts, dashboard, standings
+from webgame.groups.attempts import LoadedAttempt, TurnPassed, UnplayableChallenge
 from webgame.groups.comparison import side_by_side
 from webgame.groups.errors import Refused
-from webgame.groups.model import Attempt, LogLine
+from webgame.groups.log import read_log
+from webgame.groups.model import Attempt, Entry
+from webgame.groups.party import rules_of
+from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
 from webgame.play.actions import Notice, Transition
 from webgame.web.context import solvers
 from webgame.web.panel import Panel, apply_form
 from webgame.web.views.groups.context import catch_up_reviews, read_transaction, write_transaction
-from webgame.web.views.groups.page import GroupPage
+from webgame.web.views.groups.page import GroupPage, go_to, poll_now
+
+_RECENT_ENTRIES = 4
 
 
 def move(attempt_id: str) -> BaseResponse:
@@ -26,62 +31,104 @@ def move(attempt_id: str) -> BaseResponse:
                 loaded = attempts.save(tx, loaded, transition.after)
             except Refused as error:
                 transition = Transition.unchanged(loaded.progress, Notice("conflict", str(error)))
-        panel = _panel(tx, loaded, transition)
+        panel = panel_of(tx, loaded, transition)
     if attempt.day and transition.finished:
         catch_up_reviews()
     elif attempt.day and not attempt.record:
         solvers().prepare(panel.record.game, panel.record.options)  # For the review, in good time.
-    return panel.reply(lambda: game(attempt_id, panel))
+    reply = panel.reply(lambda: game(attempt_id, panel).get_data(as_text=True))
+    return poll_now(reply) if loaded.attempt.over else reply  # For the sheet beside the game.
 
 
-def game(attempt_id: str, panel: Panel | None = None) -> str:
+def game(attempt_id: str, panel: Panel | None = None) -> BaseResponse:
     """The whole page. After a move it is given the panel that the move led to."""
     with read_transaction() as tx:
         page = GroupPage(tx, position=_position(tx, attempt_id))
         loaded: LoadedAttempt | UnplayableChallenge
         try:
             loaded = attempts.load_to_view(tx, attempt_id)
-            panel = panel or _panel(tx, loaded, Transition.unchanged(loaded.progress))
+            panel = panel or panel_of(tx, loaded, Transition.unchanged(loaded.progress))
         except UnplayableChallenge as unplayable:
             # The page stays, to show the game once the sheet allows it.
             loaded, panel = unplayable, None
-        attempt, rivals = loaded.attempt, dashboard.rivals(tx, loaded.attempt)
-        lines = tx.store.latest(LogLine, tx.group.id, dashboard.RECENT_LINES)
-        log = dashboard.log(tx.store.members(tx.group.id), lines) if attempt.is_free else []
+        except TurnPassed as passed:
+            return go_to(url_for(".challenge", challenge_id=passed.challenge.id))
+        attempt, members = loaded.attempt, tx.store.members(tx.group.id)
+        results = dashboard.results_of(tx, loaded.challenge) if loaded.challenge else None
+        rivals = (
+            results.entries
+            if results
+            else standings.rivals(tx, members, hide_spoilers(tx), attempt)
+        )
+        log = read_log(tx, members) if attempt.is_free else []
+        entries = [] if attempt.day else tx.store.entries_of(attempt.member_id, _RECENT_ENTRIES)
 
     mine = attempt.member_id == page.me.id
     compared = not (mine or attempt.is_free)
     own = [e.attempt for e in rivals if e.member.id == page.me.id and e.attempt.over]
-    records = [attempt.progress.record for attempt in own[-1:]]
+    records = [attempt.progress.record for attempt in own if attempt.turn is None]
     return page.render(
         "game",
         panel=panel,
         loaded=loaded,
         mine=mine,
+        results=results,
         rivals=rivals,
         log=log,
+        entries=entries,
         turns=side_by_side(panel.record, *records) if panel and compared else [],
-    ).get_data(as_text=True)
+    )
+
+
+def panel_of(
+    tx: MemberTransaction, loaded: LoadedAttempt, transition: Transition, watching: bool = False
+) -> Panel:
+    """The panel of an attempt. `watching` shows even one's own as it looks to the others."""
+    attempt, challenge, result = loaded.attempt, loaded.challenge, loaded.progress.record.result
+    mine = loaded.player.id == tx.me.id and not watching
+    title, nickname = challenge.title if challenge else "", loaded.player.nickname
+    blocked = bool(loaded.obstacle) and not result
+    explained = loaded.obstacle and mine and not attempt.over
+    caption, verdict, outcome = "", "", None
+    if challenge and result:
+        if challenge.turns:
+            rules = rules_of(challenge)
+            caption = "" if mine else f"{nickname} {rules.describe(loaded.progress.record.state)}."
+            verdict = "" if attempt.outcome else rules.headline
+        elif result.degree:
+            outcome = challenge.outcome_at(result.degree)
+        else:
+            caption = f"{result.headline}. This challenge was one roll, and it is in the log."
+    waited = _waited(tx, attempt)
+    return Panel(
+        transition,
+        loaded.policy,
+        url_for(".game", attempt_id=attempt.id),
+        slots="groups/slots.html",
+        context={
+            "loaded": loaded,
+            "mine": mine,
+            "outcome": outcome,
+            "waited": _waited(tx, attempt),
+        },
+        title=title if mine else f"{nickname}: {title or attempt.game.name}",
+        watching=not mine or blocked,
+        caption=caption,
+        verdict=verdict,
+        plays_on=attempt.is_free,
+        loading_notice=Notice("blocked", loaded.obstacle) if explained else None,
+    )
+
+
+def _waited(tx: MemberTransaction, attempt: Attempt) -> list[Entry]:
+    """The entries that were held until the end of a fight, if they are still among the latest."""
+    if not (attempt.over and attempt.challenge_id and attempt.game.uses_hit_points):
+        return []
+    latest = reversed(tx.store.entries_of(attempt.member_id, _RECENT_ENTRIES))
+    return [entry for entry in latest if entry.waited and entry.at == attempt.changed]
 
 
 def _position(tx: MemberTransaction, attempt_id: str) -> str:
     """The revision of a game that is being watched: a move leaves the group's version alone."""
     attempt = tx.store.get(Attempt, attempt_id)
     return str(attempt.revision) if attempt and attempt.member_id != tx.me.id else ""
-
-
-def _panel(tx: MemberTransaction, loaded: LoadedAttempt, transition: Transition) -> Panel:
-    attempt, mine = loaded.attempt, loaded.player.id == tx.me.id
-    title = loaded.challenge.title if loaded.challenge else ""
-    blocked = bool(loaded.obstacle) and loaded.progress.record.status == "playing"
-    explained = loaded.obstacle and mine and not attempt.over
-    return Panel(
-        transition,
-        loaded.policy,
-        url_for(".game", attempt_id=attempt.id),
-        slots="groups/slots.html",
-        context={"loaded": loaded, "mine": mine},
-        title=title if mine else f"{loaded.player.nickname}: {title or attempt.game.name}",
-        watching=not mine or blocked,
-        loading_notice=Notice("blocked", loaded.obstacle) if explained else None,
-    )

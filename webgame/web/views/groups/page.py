@@ -6,7 +6,8 @@ otherwise it is the page's `live` block.
 
 from typing import Any, Self
 
-from flask import Response, render_template, request, url_for
+from flask import Response, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.groups import dashboard
 from webgame.groups.dashboard import PendingChallenge
@@ -48,17 +49,15 @@ class GroupPage:
 
     @property
     def pending_in_bar(self) -> list[PendingChallenge]:
-        """The challenges for the top bar, newest first, but for those that the page explains."""
+        """The challenges for the top bar, newest first, but for those that the page shows."""
+        if self.is_home:
+            return []
         return [
             pending
             for pending in dashboard.newest_first(self.pending)
             if self.url != url_for(".game", attempt_id=pending.attempt.id)
-            and not (self.is_home and self.is_down(pending))
+            and not (pending.fight and self.url.endswith(f"/{pending.challenge.id}"))
         ]
-
-    def is_down(self, pending: PendingChallenge) -> bool:
-        """Whether the member needs healing before they can begin a challenge."""
-        return not pending.attempt.record and self.me.sheet.is_down_for(pending.challenge.game)
 
     @property
     def poll_url(self) -> str:
@@ -83,6 +82,24 @@ class PostedForm:
         if isinstance(error, InputError) and not isinstance(error, Outsider | Missing):
             self.problem = error
         return self.problem is not None
+
+
+def poll_now(response: BaseResponse) -> BaseResponse:
+    """Has the page ask for news as soon as it has this reply."""
+    response.headers["HX-Trigger-After-Settle"] = "wake"
+    return response
+
+
+def confirm(message: str, endpoint: str, **values: Any) -> BaseResponse:
+    """Answers a one-tap action: on the page that it was on or, with scripts off, on another."""
+    if is_htmx():
+        return poll_now(Response(render_template("groups/confirmation.html", message=message)))
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def go_to(url: str) -> BaseResponse:
+    """Redirects the whole page, even in reply to a poll."""
+    return Response(headers={"HX-Redirect": url}) if is_htmx() else redirect(url, 303)
 
 
 def respond(template: str, problem: InputError | None, **context: Any) -> Response:
