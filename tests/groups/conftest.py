@@ -1,6 +1,7 @@
 import pytest
 
 from tests.groups.browsing import Evening
+from tests.groups.dice import dice  # noqa: F401
 from tests.groups.party import KEY, Clock, Party
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.site import make_app

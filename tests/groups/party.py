@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 
 from webgame.groups import attempts, challenges, daily, links, membership, plans, sheets
 from webgame.groups.dashboard import read_dashboard
-from webgame.groups.model import AttemptStage, Member
+from webgame.groups.effect_notation import read_effects, write_effects
+from webgame.groups.model import AttemptStage, Cause, Member
 from webgame.groups.transactions import Credentials
 from webgame.rules.games import GAMES
 
@@ -45,6 +46,19 @@ class Person:
     @property
     def member(self):
         return self.reads(lambda visit: visit.me)
+
+    @property
+    def sheet(self):
+        return self.member.sheet
+
+    @property
+    def entries(self):
+        """Oldest first."""
+        return self.reads(lambda tx: tx.store.entries_of(self.id, None))[::-1]
+
+    def history(self):
+        """The cause and the change of each entry after the opening one."""
+        return [(entry.cause, write_effects(entry.shown)) for entry in self.entries[1:]]
 
     def round(self, game_id):
         """The id of today's attempt at a game."""
@@ -127,6 +141,9 @@ class Party:
     def set_sheet(self, person, **changes):
         shown = self.gwen.reads(lambda visit: visit.find(Member, person.id))
         self.gwen.does(sheets.edit, person.id, shown.sheet_json, {**shown.sheet.plain, **changes})
+
+    def deal(self, person, text, cause=Cause.GIFT):
+        return self.gwen.does(sheets.deal, person and person.id, cause, read_effects(text))
 
     def log(self):
         """Oldest first."""

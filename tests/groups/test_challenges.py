@@ -1,13 +1,11 @@
 import pytest
 
 from tests.errors import raises_in
-from webgame.groups import challenges, free_roller, limits, membership, sheets
+from webgame.groups import challenges, free_roller, limits, membership
 from webgame.groups.attempts import UnplayableChallenge
 from webgame.groups.dashboard import pending_challenges, read_dashboard
 from webgame.groups.errors import Forbidden, Missing, Refused
-from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption, IllegalMove
-from webgame.rules.game import Degree, Result
 
 LONG_LOCK = {"columns": 4}
 """Eight dice, so that two attempts are alike by chance once in 1.7 million."""
@@ -126,23 +124,6 @@ def test_a_form_drawn_from_an_older_sheet_is_stale(party):
     stamp = party.ann.look(fight).progress.stamp
     party.set_sheet(party.ann, weapon=["Grenade: RRR 1x A"])
     assert party.ann.look(fight).progress.stamp != stamp
-
-
-def test_an_edit_made_during_a_game_survives_its_result(party):
-    brought = Sheet.read({"hp": 8, "max_hp": 20, "weapon": ["Grenade: RR 1x", "Axe: BB"]})
-    party.set_sheet(party.ann, hp=15, max_hp=20, weapon=["Grenade: RR 1x", "Axe: BB", "Bow: R"])
-    party.ann.does(
-        sheets.carry, brought, Result(Degree.CLEAN, "", {}, {"hp": 5, "weapon": ["Axe: BB"]})
-    )
-    plain = party.ann.member.sheet.plain
-    assert (plain["hp"], plain["weapon"]) == (12, ["Axe: BB", "Bow: R"])
-
-
-def test_a_wound_taken_during_an_edit_survives_the_edit(party):
-    shown = party.ann.member
-    party.ann.does(sheets.carry, shown.sheet, Result(Degree.CLEAN, "", {}, {"hp": 4}))
-    party.gwen.does(sheets.edit, party.ann.id, shown.sheet_json, {**shown.sheet.plain, "skill": 2})
-    assert (party.ann.member.sheet.hp, party.ann.member.sheet.skill) == (4, 2)
 
 
 def test_calling_a_challenge_off_keeps_its_results(party):

@@ -23,7 +23,7 @@ def test_the_export_holds_everything_but_the_ways_in(party):
     text = exported(party)
     held = json.loads(text)
 
-    assert (held["version"], held["group"]["zone"]) == (1, "Europe/London")
+    assert (held["version"], held["group"]["zone"]) == (2, "Europe/London")
     assert [member["nickname"] for member in held["members"]] == ["Gwen", "Ann", "Bob"]
     assert held["members"][1]["sheet"]["weapon"] == ["Sword: RB"]
     assert held["challenges"][0]["options"]["tolerance"] == 10

@@ -27,7 +27,14 @@ _SIGN = re.compile(
     r"(?i)(?:(?P<loss>[-−–—－]|(?:loses?|cures?)\b)|[+＋]|(?:gains?|gets?)\b)? *(?P<rest>.*)"
 )
 _AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>\d{1,9})"
-_COUNTS = r"(?P<count>\d{1,3}) ?[x×] +(?P<name>.+)", r"(?P<name>.+?) +[x×] ?(?P<count>\d{1,3})"
+_WEAPON_NAMES = "|".join(_WEAPONS)
+# A bare number is a count only where that is sure: "50 gold" is one item.
+_COUNTS = (
+    r"(?P<count>[1-9]\d?) ?[x×] +(?P<name>.+)",
+    r"(?P<name>.+?) +[x×] ?(?P<count>[1-9]\d?)",
+    r"(?P<count>1) (?P<name>.+)",
+    rf"(?i)(?P<count>[1-9]) (?P<name>{_WEAPON_NAMES})s?",
+)
 # Dice after a colon, or in capitals: in lower case they could be any word.
 _HAS_DICE = re.compile(r"(?i:: *[rb]+(?: |$))|(?:^|[ (])[RB]{2,}(?:[ )]|$)|(?:^|\()[RB](?:[ )]|$)")
 _ABOUT_HIT_POINTS = re.compile(rf"\b(?:hp|hit ?points?|damage)\b|\d{_HIT_POINTS}\b")
@@ -108,14 +115,21 @@ def _number(text: str, lost: bool) -> tuple[str, int] | None:
 
 def _things(text: str) -> tuple[str, list[Any]]:
     """The list on a sheet that a text names, and so many copies of the thing."""
-    if _HAS_DICE.search(text) or not (ammo := _ammo(text)):
-        counted = next(filter(None, (re.fullmatch(shape, text) for shape in _COUNTS)), None)
-        if counted and not (counted["count"] == "1" and _HAS_DICE.search(text)):
-            name, thing = _thing(counted["name"])
-            return name, [thing] * int(counted["count"])
-        name, thing = _thing(text)
-        return name, [thing]
-    return "ammo", ammo
+    if not _HAS_DICE.search(text) and (ammo := _ammo(text)):
+        return "ammo", ammo
+    for shape in _COUNTS:
+        if (counted := re.fullmatch(shape, text)) and not _is_single_use(counted):
+            if any(re.fullmatch(other, counted["name"]) for other in _COUNTS):
+                raise _unclear(text)
+            name, found = _things(counted["name"])
+            return name, found * int(counted["count"])
+    name, thing = _thing(text)
+    return name, [thing]
+
+
+def _is_single_use(counted: re.Match[str]) -> bool:
+    """Whether what looks like a count is a weapon's tag, as in "Dart: RR x1"."""
+    return counted["count"] == "1" and counted.start("name") == 0 and ":" in counted["name"]
 
 
 def _ammo(text: str) -> list[str]:
@@ -131,13 +145,16 @@ def _thing(text: str) -> tuple[str, Any]:
     word = folded(text).rstrip(".")
     if face := re.fullmatch(r"mutation (\d+)", word):
         return "mutations", Sheet.read_one("mutations", face[1])[0]
-    if weapon := _WEAPONS.get(re.sub("^(?:an?|1) ", "", word)):
+    if weapon := _WEAPONS.get(re.sub("^an? ", "", word)):
         return "weapon", weapon
     if _HAS_DICE.search(text):
         return "weapon", read_weapon(text)
-    unclear = re.fullmatch(r"[\d\W]*x?[\d\s.]*|none|(?:\d+ )?ammo", word) and word.isascii()
+    unclear = re.fullmatch(r"[\d\W]*x?[\d\s.]*|.* x0+|none|(?:\d+ )?ammo", word) and word.isascii()
     if unclear or _ABOUT_HIT_POINTS.search(word.partition(":")[0]):
-        raise Unreadable(
-            f"{quoted(text)} is unclear. Write, for instance, “-2 hit points, Knife, .45 x3, Rope”."
-        )
+        raise _unclear(text)
     return "items", read_name(text)
+
+
+def _unclear(text: str) -> Unreadable:
+    example = "-2 hit points, Knife, .45 x3, Rope"
+    return Unreadable(f"{quoted(text)} is unclear. Write, for instance, “{example}”.")

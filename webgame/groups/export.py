@@ -14,14 +14,14 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from webgame.groups.errors import Missing
-from webgame.groups.model import MILLIONTHS, Attempt, Challenge, LogLine
+from webgame.groups.model import MILLIONTHS, Attempt, Challenge, Draft, LogLine, Plan, read_outcomes
 from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import InputError
 from webgame.rules.words import csv_cell, listed
 from webgame.storage.errors import Unavailable
 
-VERSION = 1
+VERSION = 2
 ROWS_PER_PART = 100
 CUT_SHORT = "This export was cut short. Download it again."
 
@@ -83,7 +83,7 @@ def _csv(rows: Iterable[Iterable[object]]) -> str:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = _json(value) if isinstance(value, dict) else value
+    text = _json(value) if isinstance(value, dict | list) else value
     return csv_cell(text) if isinstance(text, str) else text
 
 
@@ -105,6 +105,7 @@ def _members(tx: MemberTransaction, _: Reader) -> Rows:
             m.played,
             m.mistake_cost / MILLIONTHS,
             dict(m.sheet.plain),
+            m.is_player,
         )
         for m in tx.store.members(tx.group.id)
     )
@@ -112,9 +113,59 @@ def _members(tx: MemberTransaction, _: Reader) -> Rows:
 
 def _challenges(tx: MemberTransaction, _: Reader) -> Rows:
     return (
-        (c.number, c.title, c.game_id, c.terms, c.same_dice, _when(tx, c.sent))
+        (
+            c.number,
+            c.title,
+            c.game_id,
+            c.terms,
+            c.same_dice,
+            _when(tx, c.sent),
+            *_story(c),
+            c.degree,
+        )
         for c in tx.store.numbered(Challenge, tx.group.id)
     )
+
+
+def _drafts(tx: MemberTransaction, _: Reader) -> Rows:
+    nicknames, plans = _nicknames(tx), [d.plan for d in tx.store.numbered(Draft, tx.group.id)]
+    return (
+        (
+            p.title,
+            p.game_id,
+            p.terms,
+            p.same_dice,
+            [nicknames[member] for member in p.to if member in nicknames] if p.to else None,
+            *_story(p),
+        )
+        for p in plans
+    )
+
+
+def _story(written: Challenge | Plan) -> tuple[Any, ...]:
+    """The cells of `_STORY_COLUMNS`."""
+    outcomes = {
+        key: {"text": text, "effects": effects.plain}
+        for key, (text, effects) in read_outcomes(written.outcomes_json).items()
+    }
+    return written.story, outcomes, written.secret, written.turns or None
+
+
+def _entries(tx: MemberTransaction, read: Reader) -> Rows:
+    """Each member's entries, the latest first."""
+
+    def rows(member_id: str, nickname: str) -> Rows:
+        before = 2**62
+        while True:
+            with read() as now:
+                page = now.store.entries_of(member_id, ROWS_PER_PART, before)
+            for e in page:
+                yield nickname, _when(tx, e.at), e.cause, e.about, e.state, e.applied.plain
+            if len(page) < ROWS_PER_PART:
+                return
+            before = page[-1].number
+
+    return (row for member in _nicknames(tx).items() for row in rows(*member))
 
 
 def _results(tx: MemberTransaction, read: Reader) -> Rows:
@@ -168,14 +219,20 @@ def _log(tx: MemberTransaction, _: Reader) -> Rows:
     )
 
 
+_STORY_COLUMNS = "story outcomes secret turns"
+
 PARTS = {
     "members": ExportTable(
-        "nickname game_master joined wins played lost_to_choices sheet", _members
+        "nickname game_master joined wins played lost_to_choices sheet player", _members
     ),
-    "challenges": ExportTable("number title game options same_dice sent", _challenges),
+    "challenges": ExportTable(
+        f"number title game options same_dice sent {_STORY_COLUMNS} degree", _challenges
+    ),
     "results": ExportTable(
         "nickname day challenge title try game result headline lost_to_choices time record",
         _results,
     ),
     "log": ExportTable("time nickname text", _log),
+    "entries": ExportTable("nickname time cause about state change", _entries),
+    "drafts": ExportTable(f"title game options same_dice to {_STORY_COLUMNS}", _drafts),
 }

@@ -89,7 +89,9 @@ def _open_entries() -> None:
         INSERT INTO webgame_entries (id, group_id, member_id, cause, about, state,
                                      asked_json, applied_json, number, at, by_master, waited)
         SELECT id, group_id, id, 'opening', '', 'applied',
-               sheet_json, sheet_json, 1, joined, false, false
-        FROM webgame_members
+               sheet_json, sheet_json, 1,
+               COALESCE((SELECT MAX(at) FROM webgame_lines WHERE group_id = m.group_id), joined),
+               false, false
+        FROM webgame_members AS m
         """
     )

@@ -105,12 +105,7 @@ def panel_of(
         loaded.policy,
         url_for(".game", attempt_id=attempt.id),
         slots="groups/slots.html",
-        context={
-            "loaded": loaded,
-            "mine": mine,
-            "outcome": outcome,
-            "waited": _waited(tx, attempt),
-        },
+        context={"loaded": loaded, "mine": mine, "outcome": outcome, "waited": waited},
         title=title if mine else f"{nickname}: {title or attempt.game.name}",
         watching=not mine or blocked,
         caption=caption,
