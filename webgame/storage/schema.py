@@ -131,3 +131,12 @@ entries = Table(
     Index(f"{PREFIX}entries_by_line", "group_id", "line"),
     Index(f"{PREFIX}entries_by_state", "group_id", "state"),
 )
+
+webhooks = Table(
+    f"{PREFIX}webhooks",
+    metadata,
+    _part_of(groups, "group_id", primary_key=True),
+    *_required(Text, "encrypted_address", "status"),
+    *_required(BigInteger, "last_line", "last_day", "not_before", "failures"),
+    Column("posted_at", BigInteger),
+)

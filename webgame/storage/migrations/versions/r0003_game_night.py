@@ -1,4 +1,4 @@
-"""Adds sheets' entries, drafts, stories and outcomes, party fights, the TV and streaks.
+"""Adds sheets' entries, drafts, stories and outcomes, party fights, the TV, streaks and webhooks.
 
 Groups that exist start with their sheets locked and their game master as a player. Each sheet
 becomes its own opening entry.
@@ -54,6 +54,13 @@ def upgrade() -> None:
     )
     op.create_index("webgame_drafts_by_group", "webgame_drafts", ["group_id", "number"])
     _open_entries()
+    op.create_table(
+        "webgame_webhooks",
+        _refers("group", primary_key=True),
+        *_required(Text, "encrypted_address", "status"),
+        *_required(BigInteger, "last_line", "last_day", "not_before", "failures"),
+        Column("posted_at", BigInteger),
+    )
 
 
 def _count_streaks() -> None:
