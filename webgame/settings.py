@@ -20,6 +20,7 @@ NAMES = (
     "GROUP_PASSPHRASE",
     "EMBEDDERS",
     "RATE_LIMIT",
+    "DISCORD",
     "DATABASE_URL",
     "SECRET_KEY",
     "OLD_SECRET_KEYS",
@@ -52,6 +53,8 @@ class Settings:
     proxies: int
     """How many reverse proxies stand in front, whose forwarded headers are to be believed."""
     rate_limit: bool
+    discord: bool
+    """Whether groups may post to Discord."""
 
     @classmethod
     def load(cls, environ: Mapping[str, str] = os.environ) -> Self:
@@ -71,6 +74,7 @@ class Settings:
             embedders=tuple(map(_origin, given("EMBEDDERS").replace(",", " ").split())),
             proxies=_proxies(given("PROXIES")),
             rate_limit=_on_or_off("RATE_LIMIT", given("RATE_LIMIT") or "on"),
+            discord=_on_or_off("DISCORD", given("DISCORD") or "off"),
         )
 
 

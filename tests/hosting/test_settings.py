@@ -79,6 +79,7 @@ def test_damaged_keys_stop_the_server_and_are_not_replaced(load, damage):
         ("PROXIES", "yes"),
         ("PROXIES", "127.0.0.1"),
         ("RATE_LIMIT", "100/minute"),
+        ("DISCORD", "maybe"),
         ("SECRET_KEY", "new,old"),
     ],
 )

@@ -77,8 +77,16 @@ def _start_worker(build: Callable[[], Flask], report: Connection) -> asgi.Buffer
     gc.set_threshold(10_000)  # A full collection walks every cache, while all players wait.
     # Exit as a forked worker does: Granian's threads can abort while Python shuts down.
     atexit.register(os._exit, 0)
+    if poster := app.extensions.get("discord"):
+        poster.start()
     report.send(os.getpid())
-    return asgi.BufferedWSGI(app, on_stop=app.extensions["solvers"].close)
+    return asgi.BufferedWSGI(app, on_stop=partial(_stop_worker, app))
+
+
+def _stop_worker(app: Flask) -> None:
+    if poster := app.extensions.get("discord"):
+        poster.stop()
+    app.extensions["solvers"].close()
 
 
 def _pin_to_cores(pids: list[int]) -> None:

@@ -17,4 +17,7 @@ def create_app() -> Flask:
     for warning in setting_warnings(os.environ):
         app.logger.warning("%s", warning)
     atexit.register(app.extensions["groups"].checkpoint)
+    if poster := app.extensions.get("discord"):
+        app.before_request(poster.start)  # Not now, as the server may yet fork.
+        atexit.register(poster.stop)
     return app

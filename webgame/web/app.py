@@ -7,6 +7,8 @@ from typing import Any
 
 from flask import Flask, request
 
+from webgame.groups.discord.client import DiscordClient, connection_to_discord
+from webgame.groups.discord.poster import DiscordPoster
 from webgame.groups.transactions import Groups
 from webgame.odds.pool import SolverPool
 from webgame.settings import Settings
@@ -69,7 +71,11 @@ def build_app(settings: Settings) -> Flask:
     app.request_class = ForgivingRequest
     app.session_interface = SignedSessions()
     app.url_map.strict_slashes = False
-    app.extensions.update(settings=settings, solvers=SolverPool(), groups=open_groups(settings))
+    solvers, all_groups = SolverPool(), open_groups(settings)
+    app.extensions.update(settings=settings, solvers=solvers, groups=all_groups)
+    if settings.discord:  # Whatever serves the app starts it, in each process that it forks.
+        client = DiscordClient(settings.public_url, connection_to_discord)
+        app.extensions["discord"] = DiscordPoster(all_groups, solvers, client)
 
     assets.install(app, root / "static")
     templating.install(app)
