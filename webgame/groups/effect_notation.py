@@ -148,7 +148,7 @@ def _thing(text: str) -> tuple[str, Any]:
     if weapon := _WEAPONS.get(re.sub("^an? ", "", word)):
         return "weapon", weapon
     if _HAS_DICE.search(text):
-        return "weapon", read_weapon(text)
+        return "weapon", read_weapon(re.sub(r" \(([RB]+(?: [^():]*)?)\)$", r": \1", text))
     unclear = re.fullmatch(r"[\d\W]*x?[\d\s.]*|.* x0+|none|(?:\d+ )?ammo", word) and word.isascii()
     if unclear or _ABOUT_HIT_POINTS.search(word.partition(":")[0]):
         raise _unclear(text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webgame.groups import ranking
 from webgame.groups.discord.markup import MAX_CONTENT, count_that_fit, escaped
 from webgame.groups.discord.model import CONNECTED, Webhook, last_full_day, webhooks_in
-from webgame.groups.model import MILLIONTHS, SENT, AttemptStage, LogLine
+from webgame.groups.model import MILLIONTHS, PARTY_LOST, PARTY_WON, SENT, AttemptStage, LogLine
 from webgame.groups.ranking import Standing
 from webgame.groups.transactions import MemberTransaction
 
@@ -54,11 +54,9 @@ def _from_log(tx: MemberTransaction, webhook: Webhook) -> DiscordMessage:
 
 
 def _is_posted(line: LogLine, at_challenges: set[str]) -> bool:
-    if line.tone in (SENT, CONNECTED):
+    if line.tone in (SENT, CONNECTED, PARTY_WON, PARTY_LOST):
         return True
-    if line.attempt_id:
-        return line.attempt_id in at_challenges and line.tone in ("won", "lost", "roll", "turn")
-    return line.tone in ("won", "lost")  # A party fight's end is of no one attempt.
+    return line.attempt_id in at_challenges
 
 
 def _standings(tx: MemberTransaction, day: date) -> str:

@@ -11,6 +11,7 @@ from webgame.web.views.groups import (
     auth,
     challenges,
     dashboard,
+    discord,
     errors,
     exports,
     games,
@@ -64,6 +65,8 @@ for methods, rule, view in (
     ("GET POST", "/<group_id>/manage", manage.manage),
     ("POST", "/<group_id>/invitation", manage.replace_invitation),
     ("POST", "/<group_id>/delete", manage.delete_group),
+    ("GET POST", "/<group_id>/discord", discord.discord),
+    ("POST", "/<group_id>/discord/disconnect", discord.disconnect_discord),
     ("GET", "/<group_id>/export.json", exports.export_json),
     ("GET", "/<group_id>/export/<part>.csv", exports.export_csv),
 ):
