@@ -10,7 +10,7 @@ from webgame.groups import limits, links, membership
 from webgame.groups.dashboard import read_dashboard
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import Group, Member
-from webgame.groups.names import read_nickname, read_title
+from webgame.groups.names import read_group_name, read_nickname, read_title
 from webgame.groups.time_zones import read_zone, zones_by_region
 from webgame.rules.errors import Unreadable
 from webgame.storage import snapshot
@@ -50,6 +50,16 @@ def test_names_keep_their_letters_and_lose_marks_that_would_reorder_a_page():
         read_title("木曜日の夜に集まる荒野の冒険者たちの会")
         == "木曜日の夜に集まる荒野の冒険者たちの会"
     )
+
+
+@pytest.mark.parametrize("letter", ["x", "Ж", "木", "🎲"])
+@pytest.mark.parametrize(
+    ("read", "most"), [(read_nickname, 40), (read_group_name, 120), (read_title, 120)]
+)
+def test_a_name_is_measured_in_characters(read, most, letter):
+    assert read(letter * most) == letter * most
+    with pytest.raises(Unreadable, match=f"Cut 2 characters: there is room for {most}"):
+        read(letter * (most + 2))
 
 
 def test_nobody_can_take_a_nickname_that_looks_like_another(party):

@@ -18,4 +18,6 @@ EXPORTS = 2
 """The most exports of one group under way at once, in each worker."""
 ALL_EXPORTS = 6
 """The same, of all groups together."""
-TITLE_BYTES = 120
+TITLE_LENGTH = 120
+"""The most characters in a group's name or a challenge's title."""
+NICKNAME_LENGTH = 40

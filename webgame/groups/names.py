@@ -4,7 +4,7 @@ import unicodedata
 
 from webgame.groups import limits
 from webgame.rules.errors import Unreadable, in_field
-from webgame.rules.words import NAME_BYTES, folded, read_name
+from webgame.rules.words import counted, folded, one_line
 
 MAX_TYPED = 1000
 
@@ -14,15 +14,15 @@ _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def read_nickname(text: str) -> str:
-    return _read(text, "nickname", "nickname", NAME_BYTES)
+    return _read(text, "nickname", "nickname", limits.NICKNAME_LENGTH)
 
 
 def read_group_name(text: str) -> str:
-    return _read(text, "name", "name for the group", limits.TITLE_BYTES)
+    return _read(text, "name", "name for the group", limits.TITLE_LENGTH)
 
 
 def read_title(text: str) -> str:
-    return _read(text, "title", "title", limits.TITLE_BYTES)
+    return _read(text, "title", "title", limits.TITLE_LENGTH)
 
 
 def likeness(name: str) -> str:
@@ -37,10 +37,15 @@ def likeness(name: str) -> str:
 def _read(text: str, field: str, what: str, most: int) -> str:
     if len(text) > MAX_TYPED:
         raise Unreadable(
-            f"That {what} is far too long: there is room for {most} letters.", field=field
+            f"That {what} is far too long: there is room for {most} characters.", field=field
         )
     with in_field(field):
-        name = read_name(text.translate(_DIRECTION_MARKS), most)
+        name = one_line(text.translate(_DIRECTION_MARKS))
+    if len(name) > most:
+        cut = counted(len(name) - most, "character")
+        raise Unreadable(
+            f"That {what} is too long. Cut {cut}: there is room for {most}.", field=field
+        )
     if all(unicodedata.category(char) == "Mn" for char in likeness(name)):
         raise Unreadable(f"Type a {what}.", field=field)
     return name

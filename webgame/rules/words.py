@@ -25,12 +25,18 @@ def in_ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
-def read_name(text: str, most: int = NAME_BYTES) -> str:
-    """Reads a name, which must be printable and short, and puts it on one line."""
+def one_line(text: str) -> str:
+    """Reads a name of any length, which must be printable, and puts it on one line."""
     name = " ".join(unicodedata.normalize("NFC", text.replace("\ufeff", "")).split())
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise Unreadable(f"The name {quoted(name)} holds a character that cannot be shown.")
-    if advice := how_to_shorten(name, most):
+    return name
+
+
+def read_name(text: str) -> str:
+    """Reads the name of a piece of gear or the like. Cookies hold it, so its limit is in bytes."""
+    name = one_line(text)
+    if advice := how_to_shorten(name, NAME_BYTES):
         raise Unreadable(f"The name {quoted(name)} is too long. {advice}")
     return name
 
