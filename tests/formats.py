@@ -24,6 +24,7 @@ from webgame.sprint import course
 from webgame.sprint.history import SprintHistory
 from webgame.storage import archive, keys, schema
 from webgame.web.middleware.sessions import signer_for, token_for
+from webgame.web.views.groups import bookmarks
 
 FIXTURES = ROOT / "tests/fixtures"
 
@@ -89,6 +90,10 @@ def _export(example):
     return [export.VERSION, _json(example)["export"]["version"]]
 
 
+def _bookmarks(example):
+    return [bookmarks.VERSION, _json(example)["cookie"].partition(".")[0]]
+
+
 def _backup(example):
     held = [_json(InZip(example, name))["version"] for name in ("webgame-backup.json", "keys.json")]
     return [archive.VERSION, keys._VERSION, *held]
@@ -108,5 +113,6 @@ VERSIONS = {
     "webgame/sprint/history.py": _sprint_cookie,
     "webgame/storage/schema.py": _database,
     "webgame/groups/export.py": _export,
+    "webgame/web/views/groups/bookmarks.py": _bookmarks,
     "webgame/storage/archive.py": _backup,
 }

@@ -14,6 +14,7 @@ from webgame.web.middleware.cookie_check import session_notice
 from webgame.web.middleware.errors import refusal
 from webgame.web.panel import Panel, apply_form
 from webgame.web.views.daily.storage import load_history, player_clock, save_history
+from webgame.web.views.groups import bookmarks
 
 
 def overview(date: str | None = None) -> BaseResponse | str:
@@ -21,11 +22,14 @@ def overview(date: str | None = None) -> BaseResponse | str:
     if not day.is_open:
         # A friend further east shares this address, and chats preview no page that is a 404.
         return _not_open(day, 200 if day.date <= day.clock.latest_date_on_earth else 404)
+    groups = bookmarks.read()
     return render_template(
         "daily/overview.html",
         day=day,
         month=dates.Month(day.date, day.last_open),
         notice=session_notice(),
+        groups=groups,
+        maybe_more_groups=len(groups) >= bookmarks.MOST_IN_DAILY,
         received="received" in request.args,
         spelled=dates.spelled,
     )
