@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from tests.groups.party import Party
-from webgame.groups import attempts, daily, membership, ranking, reviews
+from webgame.groups import attempts, daily, membership, playing, ranking, reviews
 from webgame.groups.dashboard import read_dashboard, rivals
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.groups.model import MILLIONTHS, Member
@@ -12,6 +12,13 @@ from webgame.odds.coach import best_move, review
 from webgame.odds.pool import SolverPool
 from webgame.rules.errors import IllegalMove
 from webgame.rules.games import GAMES
+
+
+@pytest.fixture
+def party(party):
+    """A party whose game master plays too."""
+    party.gwen.does(playing.start)
+    return party
 
 
 def test_members_get_the_same_dice_and_another_group_gets_others(party, groups):

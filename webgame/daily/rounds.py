@@ -11,6 +11,7 @@ from webgame.odds.coach import Review, review
 from webgame.odds.errors import Busy
 from webgame.odds.games import has_solver
 from webgame.odds.pool import SolverPool
+from webgame.play.daily_result import RoundResult, result_text
 from webgame.play.progress import Progress
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
@@ -20,9 +21,6 @@ from webgame.rules.schedule import daily_options, daily_task, table_day_for
 
 SCOPE = "daily"
 """The scope of the daily's dice. Neither it nor a round's seed may ever change."""
-
-_MARKS = {"won": "✓", "lost": "✗"}
-"""The marks in a shared result. They are not emoji, which some systems have no font for."""
 
 
 @dataclass(frozen=True)
@@ -88,15 +86,11 @@ class Day:
         return self.history.streak(self.today.toordinal())
 
     def share_text(self, link: str) -> str:
-        """The day's result for a chat. It names no die, move or number from a game."""
-        won = sum(one.status == "won" for one in self.rounds)
-        lines = [f"Pips & Peril {self.date}: {won}/{len(self.rounds)}"]
-        for one in self.rounds:
-            lines.append(f"{_MARKS.get(one.status, '○')} {one.game.name}{' ★' * one.flawless}")
+        """The day's result for a chat."""
+        rounds = [RoundResult(one.game, one.status, one.flawless) for one in self.rounds]
         ends_streak = any(last == self.number for _, last in self.history.runs[-1:])
-        if (self.is_today or ends_streak) and self.streak > 1:
-            lines.append(f"{self.streak} days in a row")
-        return "\n".join([*lines, link])
+        streak = self.streak if self.is_today or ends_streak else 0
+        return f"{result_text('Pips & Peril', self.date, rounds, streak)}\n{link}"
 
 
 @dataclass(frozen=True)
@@ -117,7 +111,7 @@ class Round:
 
     @property
     def is_over(self) -> bool:
-        return self.status in _MARKS
+        return self.status in ("won", "lost")
 
     @property
     def on_time(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from webgame.groups.daily import plays_on
 from webgame.groups.model import Member
 from webgame.groups.transactions import MemberTransaction
 
@@ -20,8 +21,9 @@ class Standing(NamedTuple):
 def between(
     tx: MemberTransaction, members: list[Member], first: date, last: date
 ) -> list[Standing]:
+    """Ranks the players of these days, and a game master who began a round and then stopped."""
     totals = tx.store.daily_totals(tx.group.id, first.toordinal(), last.toordinal())
-    return ranked(members, totals)
+    return ranked([m for m in members if plays_on(m, last) or m.id in totals], totals)
 
 
 def of_week(tx: MemberTransaction, members: list[Member], day: date) -> list[Standing]:
@@ -34,16 +36,17 @@ def monday_of(day: date) -> date:
 
 
 def of_all_time(members: list[Member]) -> list[Standing]:
-    return ranked(members, {m.id: (m.wins, m.played, m.mistake_cost) for m in members})
+    players = [member for member in members if member.is_player or member.played]
+    return ranked(players, {m.id: (m.wins, m.played, m.mistake_cost) for m in players})
 
 
 def ranked(members: list[Member], totals: Mapping[str, tuple[int, int, int]]) -> list[Standing]:
     """Ranks members. Finishing counts before choices, or it would pay to abandon a blunder."""
     rows = [Standing(None, member, *totals.get(member.id, (0, 0, 0))) for member in members]
-    order = sorted(map(_rank_key, rows))
+    rows.sort(key=lambda row: (_rank_key(row), row.member.id not in totals))  # Under way first.
+    order = list(map(_rank_key, rows))
     return [
-        row._replace(place=order.index(_rank_key(row)) + 1) if row.played else row
-        for row in sorted(rows, key=_rank_key)
+        row._replace(place=order.index(_rank_key(row)) + 1) if row.played else row for row in rows
     ]
 
 
