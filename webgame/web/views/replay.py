@@ -59,6 +59,13 @@ def show(token: str) -> str:
         raise InputError(
             "This link stops before its game ends. Perhaps only part of it was copied."
         )
+    return render_replay(record, record_url(".show", record))
+
+
+def render_replay(
+    record: Record, url: str, template: str = "replay.html", **context: object
+) -> str:
+    """The page at `url` of a finished game, at the step asked for. A template may extend it."""
     history = list(record.history())
     steps = [str(step) for step in range(len(history))]
     if (asked := request.args.get("step", steps[-1])) not in steps:
@@ -70,7 +77,6 @@ def show(token: str) -> str:
     progress = Progress(
         history[step], "", draft=played if played in history[step].state.moves else ""
     )
-    url = record_url(".show", record)
     reviewed, excuse = _reviewed(record)
     transition = Transition.unchanged(progress)
     if is_htmx() and step:  # A step that was tapped is shown as it happened.
@@ -82,7 +88,7 @@ def show(token: str) -> str:
         caption = f"Last move: {chosen}. Better: {better}."
     panel = Panel(transition, Policy(b"", "replay"), url, watching=True, caption=caption)
     return render_template(
-        "replay.html",
+        template,
         panel=panel,
         record=record,
         history=history,
@@ -90,6 +96,7 @@ def show(token: str) -> str:
         url=url,
         reviewed=reviewed,
         excuse=excuse,
+        **context,
     )
 
 
