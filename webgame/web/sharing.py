@@ -10,6 +10,12 @@ from markupsafe import Markup
 @dataclass(frozen=True)
 class Link:
     url: str
+    of_group: bool = False
+    """Whether it comes from a group's page, whose member is signed in at this address alone."""
+
+    @property
+    def origin(self) -> str:
+        return "://".join(urlsplit(self.url)[:2])
 
     @property
     def is_local(self) -> bool:

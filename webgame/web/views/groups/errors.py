@@ -15,7 +15,7 @@ from webgame.web.context import is_htmx
 from webgame.web.middleware.errors import refusal
 from webgame.web.views.groups import bookmarks
 from webgame.web.views.groups.context import read_transaction
-from webgame.web.views.groups.page import GroupPage, Unchanged, is_poll, status_of
+from webgame.web.views.groups.page import GroupPage, Unchanged, is_poll, respond, status_of
 
 DATABASE_DOWN = (
     "Groups are resting: the server's database is down or full. Every move that was confirmed is "
@@ -28,7 +28,7 @@ KEY_LOST = (
 )
 
 _MESSAGES: dict[type[Unavailable], str] = {Overloaded: DATABASE_BUSY, WrongKey: KEY_LOST}
-_WAYS_IN = ("groups.start", "groups.join", "groups.enter")
+_WAYS_IN = ("groups.start", "groups.paste_link", "groups.join", "groups.enter")
 
 
 def refused(error: InputError) -> Response:
@@ -37,15 +37,16 @@ def refused(error: InputError) -> Response:
         return Response(status=status, headers={"HX-Refresh": "true"})
     if is_htmx():
         return refusal(str(error), status)
-    if not isinstance(error, Outsider) and request.endpoint not in _WAYS_IN:
+    if isinstance(error, Outsider):
+        response = respond("outside", error, not_found=True)
+        bookmarks.drop(response, g.group_id)
+        return response
+    if request.endpoint not in _WAYS_IN:
         with suppress(Outsider, Unavailable):
             return _tell_member(error)
     way_out = "About groups", url_for(".start")
     page = render_template("error.html", message=str(error), status=status, way_out=way_out)
-    response = Response(page, status)
-    if isinstance(error, Outsider):
-        bookmarks.drop(response, g.group_id)
-    return response
+    return Response(page, status)
 
 
 def _tell_member(error: InputError) -> Response:

@@ -9,7 +9,7 @@ from webgame.groups import export, membership
 from webgame.groups.time_zones import zones_by_region
 from webgame.rules.errors import InputError
 from webgame.web.views.groups import sharing
-from webgame.web.views.groups.auth import sign_out
+from webgame.web.views.groups.auth import forget_group
 from webgame.web.views.groups.context import back_to, read_transaction, write_transaction
 from webgame.web.views.groups.page import GroupPage, PostedForm
 
@@ -20,7 +20,7 @@ def manage() -> BaseResponse:
             with write_transaction() as tx:
                 typed = (request.form.get(name, "") for name in ("name", "zone"))
                 membership.change_group(tx, *typed)
-            return back_to(".manage")
+            return back_to(".manage", done="settings")
     return _manage_page(form.problem, typed=request.form)
 
 
@@ -44,7 +44,7 @@ def _manage_page(
 def replace_invitation() -> BaseResponse:
     with write_transaction() as tx:
         membership.replace_invitation(tx)
-    return back_to(".manage")
+    return back_to(".manage", done="invitation")
 
 
 def delete_group() -> BaseResponse:
@@ -52,5 +52,5 @@ def delete_group() -> BaseResponse:
     with PostedForm() as form:
         with write_transaction() as tx:
             membership.delete_group(tx, name)
-        return sign_out(done="deleted")
+        return forget_group("deleted")
     return _manage_page(form.problem, confirmation=name)

@@ -1,13 +1,14 @@
-"""A member's own page, private links, and leaving."""
+"""A member's own page, the choice to play, private links, and leaving."""
 
 from flask import Response, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.groups import links, membership
+from webgame.groups import links, membership, playing
 from webgame.groups.errors import Missing
 from webgame.groups.model import Member
+from webgame.rules.errors import InputError
 from webgame.web.views.groups import sharing
-from webgame.web.views.groups.auth import sign_out
+from webgame.web.views.groups.auth import forget_group
 from webgame.web.views.groups.context import (
     all_groups,
     back_to,
@@ -23,17 +24,29 @@ def me() -> BaseResponse:
         if form.posted:
             with write_transaction() as tx:
                 membership.rename(tx, request.form.get("nickname", ""))
-            return back_to(".me")
+            return back_to(".me", done="renamed")
+    return _own_page(form.problem)
+
+
+def choose_to_play() -> BaseResponse:
+    with PostedForm() as form:
+        with write_transaction() as tx:
+            (playing.start if request.form.get("plays") else playing.stop)(tx)
+        return back_to(".me", done="playing")
+    return _own_page(form.problem)
+
+
+def _own_page(problem: InputError | None) -> Response:
     with read_transaction() as tx:
-        page = GroupPage(tx)
-    return page.render("me", form.problem, link=sharing.private_link(page.me))
+        page = GroupPage(tx, url_for(".me"))
+    return page.render("me", problem, link=sharing.private_link(page.me))
 
 
 def renew_link(member_id: str) -> BaseResponse:
     with write_transaction() as tx:
         member = membership.renew_link(tx, member_id)
     if member.id == tx.me.id:
-        return sign_in(back_to(".me"), member)
+        return sign_in(back_to(".me", done="link", show="link"), member)
     secret = links.viewing_secret(all_groups().key, member)
     return back_to(".issued_link", member_id=member.id, issued=secret)
 
@@ -53,4 +66,6 @@ def issued_link(member_id: str) -> Response:
 def remove(member_id: str) -> BaseResponse:
     with write_transaction() as tx:
         membership.remove(tx, member_id)
-    return sign_out() if member_id == tx.me.id else back_to(".all_members", done="removed")
+    if member_id == tx.me.id:
+        return forget_group("left")
+    return back_to(".all_members", done="removed")

@@ -10,9 +10,10 @@ from webgame.web.views.groups.context import all_groups
 
 
 def invitation(group: Group) -> Link:
-    return Link(absolute(url_for(".join", secret=links.invitation(all_groups().key, group))))
+    secret = links.invitation(all_groups().key, group)
+    return Link(absolute(url_for(".join", secret=secret)), of_group=True)
 
 
 def private_link(member: Member) -> Link:
     secret = links.private_link(all_groups().key, member)
-    return Link(absolute(url_for(".enter", member_id=member.id, secret=secret)))
+    return Link(absolute(url_for(".enter", member_id=member.id, secret=secret)), of_group=True)
