@@ -65,9 +65,9 @@ class Device:
 class Evening:
     """Gwen, the game master, with Ann and Bob, each on a device."""
 
-    def __init__(self, app):
+    def __init__(self, app, master_plays=False):
         self.app = app
-        self.gwen = self.device().found()
+        self.gwen = self.device().found(**{"plays": "on"} if master_plays else {})
         invitation = self.gwen.invitation
         self.ann, self.bob = (self.device().join(invitation, name) for name in ("Ann", "Bob"))
 

@@ -29,8 +29,14 @@ def groups(location, clock):
 
 
 @pytest.fixture
-def party(groups):
-    return Party(groups)
+def master_plays():
+    """Whether Gwen is a player too. A file of tests can override it."""
+    return False
+
+
+@pytest.fixture
+def party(groups, master_plays):
+    return Party(groups, plays=master_plays)
 
 
 @pytest.fixture
@@ -42,5 +48,5 @@ def app(tmp_path, solvers, clock):
 
 
 @pytest.fixture
-def evening(app):
-    return Evening(app)
+def evening(app, master_plays):
+    return Evening(app, master_plays)

@@ -209,4 +209,4 @@ def test_a_challenge_goes_with_its_last_recipient(party, by):
         contest.challenge.title for contest in party.gwen.reads(read_dashboard).challenge_results
     ] == ["Shared"]
     party.gwen.does(membership.remove, party.bob.id)
-    assert party.gwen.reads(lambda visit: visit.store.count_challenges(visit.group.id)) == 0
+    assert party.gwen.reads(lambda visit: visit.store.count(Challenge, visit.group.id)) == 0

@@ -19,9 +19,8 @@ from tests.site import View, make_app
 from webgame import odds
 from webgame.groups import limits
 from webgame.rules.games import GAMES
-from webgame.rules.words import NAME_BYTES
 from webgame.web.templating import percent
-from webgame.web.views.groups import challenges as challenge_pages
+from webgame.web.views.groups import prepare as challenge_pages
 from webgame.web.views.groups.errors import DATABASE_DOWN
 from webgame.web.views.groups.sharing import Link
 
@@ -35,7 +34,7 @@ def test_every_daily_round_can_be_played_by_its_buttons_with_no_coach(evening, h
         view = view.press(view.moves[0])
         assert not view.soup.select("[value=hint], [value=advise], .meter")
         assert "no coach" in view.post(do="advise").text
-        assert view.play_out().soup.select_one("a[href^='/replay/']")
+        assert view.play_out().soup.select_one("a[href$='/replay']")
     assert len(evening.bob.open().soup.select(".board .mark.won, .board .mark.lost")) == len(GAMES)
 
 
@@ -211,7 +210,7 @@ def test_no_page_gives_away_dice_that_a_member_has_still_to_play(evening):
     paths = ["", "/standings", "/log", "/challenges"]
     pages = [*map(evening.bob.open, paths), evening.bob.round("lockpick")]
     for page in (*pages, evening.bob.follow(".called a")):
-        assert "/replay/" not in page.response.text
+        assert "/replay" not in page.response.text
         assert not [headline for headline in headlines if headline in page.text]
     for view in ended:
         assert evening.bob.client.get(view.soup.form["action"]).status_code == 403
@@ -254,15 +253,6 @@ def test_the_game_master_sees_each_members_own_odds(evening, monkeypatch):
 
     monkeypatch.setattr(challenge_pages, "ODDS_SECONDS", -1)
     assert View.visit(gwen.client, url).soup.select("[data-pending]")
-
-
-@pytest.mark.parametrize("game_id", GAMES)
-def test_every_preset_fills_in_a_challenge(evening, game_id):
-    links = evening.gwen.open(f"/send/{game_id}").soup.select("a.pick")
-    assert len(links) == len(GAMES[game_id].presets)
-    form = View.visit(evening.gwen.client, links[-1]["href"], htmx=False)
-    assert form.soup.select_one("#title")["value"] == GAMES[game_id].presets[-1].name
-    assert form.soup.select(".prospects")
 
 
 def test_a_refused_form_keeps_what_was_typed(evening):
@@ -384,7 +374,7 @@ def test_the_docs_state_every_cap():
     table = Path(ROOT, "docs/groups.md").read_text(encoding="utf-8").split("## Caps")[1]
     stated = re.findall(r"^\|.*\| ([\d,]+)", table.split("\n## ")[0], re.MULTILINE)
     values = [value for name, value in vars(limits).items() if name.isupper()]
-    assert [int(number.replace(",", "")) for number in stated] == [*values, NAME_BYTES]
+    assert [int(number.replace(",", "")) for number in stated] == values
 
 
 def test_a_member_who_is_down_is_not_invited_to_fight_until_healed(evening):

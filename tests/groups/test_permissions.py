@@ -9,7 +9,7 @@ import pytest
 from tests.site import View
 from webgame.storage import snapshot
 
-ANYONE = {"GET ", "POST ", "POST /<group_id>/sign-out"}
+ANYONE = {"GET ", "POST ", "GET /sign-in", "POST /sign-in", "POST /<group_id>/sign-out"}
 WITH_A_SECRET = {
     f"{method} /<group_id>/{door}"
     for method in ("GET", "POST")
@@ -26,12 +26,14 @@ MEMBERS = [
     "GET /<group_id>/challenges",
     "GET /<group_id>/challenges/<challenge_id>",
     "GET /<group_id>/games/<attempt_id>",
+    "GET /<group_id>/games/<attempt_id>/replay",
 ]
 THE_PLAYER = ["POST /<group_id>/games/<attempt_id>"]
 MASTER = [
     "GET /<group_id>/manage",
     "POST /<group_id>/manage",
     "POST /<group_id>/invitation",
+    "POST /<group_id>/playing",
     "GET /<group_id>/export.json",
     "GET /<group_id>/export/<part>.csv",
     "GET /<group_id>/members/<member_id>",

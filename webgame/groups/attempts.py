@@ -139,7 +139,8 @@ def _load(tx: MemberTransaction, attempt: Attempt) -> LoadedAttempt:
         scope = f"challenge/{challenge.id}"
     policy = Policy(tx.key, f"group/{tx.group.id}/{scope}", hints=hints)
     obstacle = _obstacle(tx, attempt, challenge)
-    return LoadedAttempt(attempt, player, challenge, progress, policy, obstacle)
+    shown = daily.as_shown(attempt, player, tx.today)
+    return LoadedAttempt(shown, player, challenge, progress, policy, obstacle)
 
 
 def _first_options(

@@ -4,15 +4,12 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from webgame.groups import streaks
-from webgame.groups.model import Attempt, Member
+from webgame.groups.model import Attempt, AttemptStage, Member
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.game import Game
 from webgame.rules.games import GAMES
 from webgame.rules.options import Options
 from webgame.rules.schedule import daily_options
-
-UNFINISHED = "unfinished"
-"""The status of a round that closed before its end. It is only shown, and never stored."""
 
 
 def rounds(tx: MemberTransaction) -> list[Attempt]:
@@ -72,7 +69,8 @@ def lapsed(tx: MemberTransaction, attempt: Attempt) -> bool:
 
 def as_shown(attempt: Attempt, player: Member, today: date) -> Attempt:
     """An attempt with the status to show for it, which is `UNFINISHED` once a round has lapsed."""
-    return replace(attempt, stage=UNFINISHED) if _is_closed(attempt, player, today) else attempt
+    closed = _is_closed(attempt, player, today)
+    return replace(attempt, stage=AttemptStage.UNFINISHED) if closed else attempt
 
 
 def _is_closed(attempt: Attempt, player: Member, today: date) -> bool:

@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Any, NamedTuple
 
+from webgame.groups import daily
 from webgame.groups.errors import Missing
 from webgame.groups.model import MILLIONTHS, Attempt, Challenge, Draft, LogLine, Plan, read_outcomes
 from webgame.groups.spoilers import hide_spoilers
@@ -170,19 +171,19 @@ def _entries(tx: MemberTransaction, read: Reader) -> Rows:
 
 def _results(tx: MemberTransaction, read: Reader) -> Rows:
     """The results, without the moves on dice that the game master has still to play."""
-    nicknames = _nicknames(tx)
+    members = {member.id: member for member in tx.store.members(tx.group.id)}
     challenges = {c.id: c for c in tx.store.numbered(Challenge, tx.group.id)}
 
     def row(attempt: Attempt, shown: bool) -> tuple[Any, ...]:
         challenge = challenges.get(attempt.challenge_id or "")
         return (
-            nicknames[attempt.member_id],
+            members[attempt.member_id].nickname,
             attempt.date and attempt.date.isoformat(),
             challenge and challenge.number,
             challenge and challenge.title,
             attempt.number,
             attempt.game_id,
-            attempt.status,
+            daily.as_shown(attempt, members[attempt.member_id], tx.today).status,
             attempt.headline if shown else None,
             None if attempt.mistake_cost is None else attempt.mistake_cost / MILLIONTHS,
             _when(tx, attempt.changed),
@@ -192,7 +193,7 @@ def _results(tx: MemberTransaction, read: Reader) -> Rows:
     return (
         row(attempt, shown)
         for attempt, shown in _attempts(read)
-        if attempt.member_id in nicknames and (attempt.day or attempt.challenge_id in challenges)
+        if attempt.member_id in members and (attempt.day or attempt.challenge_id in challenges)
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from webgame.groups import entries, limits, links, party
+from webgame.groups import entries, limits, links, party, playing
 from webgame.groups.characters import FIRST_SHEET
 from webgame.groups.errors import Missing, Outsider, Refused
 from webgame.groups.model import NOTICE, Group, Member, options_json
@@ -110,7 +110,8 @@ def remove(tx: MemberTransaction, member_id: str) -> None:
     how = "left" if member.id == tx.me.id else "was removed"
     master = replace(tx, me=tx.store.members(tx.group.id)[0])
     with party.ending_fights(master):
-        master.announce(f"{member.nickname} {how}{seen}.", NOTICE)
+        tone = playing.LEFT_AFTER_PLAYING if begun else NOTICE
+        master.announce(f"{member.nickname} {how}{seen}.", tone)
         tx.store.delete(member)  # After that line, so that no line's number is ever used twice.
         tx.store.forget_empty_challenges(tx.group.id)
 

@@ -229,6 +229,8 @@ class AttemptStage(StrEnum):
     """A turn in a party fight that the game master passed over, or broke off."""
     UNPLAYED = "unplayed"
     """A turn that had not come when its party fight ended."""
+    UNFINISHED = "unfinished"
+    """A daily round that closed before its end. It is only shown, and never stored."""
 
 
 OPEN_STAGES = AttemptStage.WAITING, AttemptStage.PLAYING
@@ -275,7 +277,7 @@ class Attempt:
 
     @property
     def over(self) -> bool:
-        return self.stage not in OPEN_STAGES
+        return self.stage in (AttemptStage.ENDED, AttemptStage.DONE) or self.passed_over
 
     @property
     def passed_over(self) -> bool:

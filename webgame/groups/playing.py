@@ -28,8 +28,7 @@ def stop(tx: MemberTransaction) -> None:
         return
     titles = [
         f"“{tx.find(Challenge, attempt.challenge_id or '').title}”"
-        for attempt in tx.store.open_attempts(tx.group.id)
-        if attempt.member_id == tx.me.id
+        for attempt in tx.store.open_attempts(tx.group.id, tx.me.id)
     ]
     if titles:
         raise Refused(

@@ -18,6 +18,7 @@ from webgame.web.views.groups import (
     manage,
     members,
     prepare,
+    replay,
     sheets,
     standings,
 )
@@ -27,6 +28,7 @@ blueprint = Blueprint("groups", __name__, url_prefix="/groups")
 
 for methods, rule, view in (
     ("GET POST", "", auth.start),
+    ("GET POST", "/sign-in", auth.paste_link),
     ("GET POST", "/<group_id>/join/<secret>", auth.join),
     ("GET POST", "/<group_id>/key/<member_id>/<secret>", auth.enter),
     ("POST", "/<group_id>/sign-out", auth.sign_out),
@@ -44,6 +46,7 @@ for methods, rule, view in (
     ("POST", "/<group_id>/drafts/<draft_id>/copy", prepare.copy_draft),
     ("POST", "/<group_id>/drafts/<draft_id>/move", prepare.move_draft),
     ("POST", "/<group_id>/drafts/<draft_id>/delete", prepare.delete_draft),
+    ("GET", "/<group_id>/games/<attempt_id>/replay", replay.replay),
     ("GET", "/<group_id>/challenges", challenges.all_challenges),
     ("GET", "/<group_id>/challenges/<challenge_id>", challenges.challenge),
     ("POST", "/<group_id>/challenges/<challenge_id>/retry", challenges.retry),
@@ -51,6 +54,7 @@ for methods, rule, view in (
     ("POST", "/<group_id>/challenges/<challenge_id>/delete", challenges.delete_challenge),
     ("GET", "/<group_id>/members", sheets.all_members),
     ("GET POST", "/<group_id>/me", members.me),
+    ("POST", "/<group_id>/playing", members.choose_to_play),
     ("GET POST", "/<group_id>/members/<member_id>", sheets.sheet),
     ("GET", "/<group_id>/members/<member_id>/entries", sheets.history),
     ("POST", "/<group_id>/deal", sheets.deal),
