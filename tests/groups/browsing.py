@@ -34,6 +34,11 @@ class Device:
     def round(self, game_id, htmx=True):
         return self.follow(f".rounds .game-{game_id} a", htmx=htmx)
 
+    def watch(self, nickname):
+        """Follows another member's game in the first challenge on the table."""
+        others = self.follow("[id^=more-]").soup.select_one(f"[aria-label='Watch: {nickname}']")
+        return View.visit(self.client, others["href"])
+
     def post(self, path, **data):
         return View(self.client, self.client.post(self.table + path, data=data))
 

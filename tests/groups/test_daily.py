@@ -5,13 +5,20 @@ import pytest
 
 from tests.groups.party import Party
 from webgame.groups import attempts, daily, membership, playing, ranking, reviews
-from webgame.groups.dashboard import read_dashboard, rivals
+from webgame.groups.dashboard import read_dashboard
 from webgame.groups.errors import Forbidden, Missing, Refused
 from webgame.groups.model import MILLIONTHS, Member
+from webgame.groups.spoilers import hide_spoilers
+from webgame.groups.standings import rivals
 from webgame.odds.coach import best_move, review
 from webgame.odds.pool import SolverPool
 from webgame.rules.errors import IllegalMove
 from webgame.rules.games import GAMES
+
+
+@pytest.fixture
+def master_plays():
+    return True
 
 
 @pytest.fixture
@@ -86,7 +93,8 @@ def test_moves_are_hidden_until_your_own_attempt_at_that_game_ends(party):
     party.bob.finish(party.bob.round("lockpick"))
     assert party.bob.look(anns.id).attempt == anns
     assert not party.bob.look(anns.id).open
-    assert [entry.hidden for entry in party.bob.reads(rivals, anns)] == [False, False]
+    rows = party.bob.reads(lambda tx: rivals(tx, tx.players(), hide_spoilers(tx), anns))
+    assert [row.hidden for row in rows] == [False, False]
 
 
 def test_a_day_is_open_to_view_after_midnight_unless_you_are_still_playing_it(party, clock):

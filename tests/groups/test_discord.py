@@ -22,13 +22,13 @@ from tests.groups.discord_stand_in import (
 )
 from tests.groups.party import KEY, Party
 from tests.hosting.manual import program
-from webgame.groups import limits, membership, ranking
+from webgame.groups import drafts, limits, membership, ranking
 from webgame.groups.discord import manage, outbox
 from webgame.groups.discord.address import read_address
 from webgame.groups.discord.client import DiscordClient, connection_to_discord
 from webgame.groups.discord.poster import DiscordPoster
-from webgame.groups.model import NOTICE, Attempt
-from webgame.groups.transactions import Groups, MemberTransaction
+from webgame.groups.model import SENT
+from webgame.groups.transactions import Groups
 from webgame.storage import key_check
 
 SENT_LINE = "Gwen sent “The vault door” to everyone."
@@ -102,14 +102,20 @@ def test_challenges_and_their_results_are_posted_together_and_nothing_else(party
     assert flush() == []
 
 
-def test_turns_and_the_end_of_a_fight_are_posted_and_a_notice_is_not(party, flush):
-    attempt = party.ann.reads(MemberTransaction.find, Attempt, party.ann.attempt_at(party.send()))
-    party.ann.does(MemberTransaction.announce, "struck the ogre.", "turn", attempt)
-    party.ann.does(MemberTransaction.announce, "The party won.", "won")
-    party.gwen.does(MemberTransaction.announce, "Cy left.", NOTICE)
-    _, turn, end = flush()
-    assert turn == "Ann struck the ogre."
-    assert end.endswith("The party won.")
+def test_turns_and_the_end_of_a_fight_are_posted_and_no_draft_secret_or_sheet_is(
+    party, flush, dice
+):
+    party.gwen.does(drafts.save, party.plan(title="A draft"))
+    outcomes = {"win": ("A secret door.", "Key")}
+    fight = party.send("combat", title="Rat", opponent="R6", turns="ready", outcomes=outcomes)
+    party.ann.finish(party.ann.attempt_at(fight))
+    party.deal(None, "-1 hp")
+    party.gwen.does(membership.remove, party.bob.id)
+    assert flush() == [
+        "Gwen sent “Rat” to everyone, as a party fight.",
+        "Ann struck the last target in “Rat”.",
+        "The party won “Rat”.",
+    ]
 
 
 def test_nicknames_and_titles_stay_text(party, flush):
@@ -124,7 +130,7 @@ def test_a_long_backlog_is_split_and_keeps_its_order(party, flush, discord):
     with party.groups.writing(party.ann.credentials) as tx:
         for number in range(250):
             tx.announce("rolled.", "roll")
-            tx.announce(f"won {'🎲' * 20} {number}", "won")
+            tx.announce(f"sent {'🎲' * 20} {number}", SENT)
     assert [int(line.split()[-1]) for line in flush()] == list(range(250))
     assert 1 < len(discord.requests) == len(discord.posts) < 10
 

@@ -36,6 +36,7 @@ def test_the_export_holds_everything_but_the_ways_in(party):
         assert secret not in text
 
 
+@pytest.mark.parametrize("master_plays", [True])
 def test_the_export_does_not_show_the_game_master_dice_that_they_have_still_to_play(party):
     anns = party.ann.finish(party.ann.round("23")).attempt
     (row,) = json.loads(exported(party))["results"]

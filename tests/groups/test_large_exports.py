@@ -83,7 +83,7 @@ def test_only_a_few_exports_are_under_way_at_once(app):
         assert "other groups" in begin(last).text
         clicks[0].close()
         assert begin(last).status_code == 200
-        assert clicks[1].json["version"] == 1
+        assert clicks[1].json["version"] == 2
         assert begin(first).status_code == 200
     for _ in range(2 * limits.ALL_EXPORTS):
         assert first.open("/export/nothing.csv").status == 404
@@ -114,7 +114,10 @@ def test_four_clicks_on_export_hold_up_nobody(tmp_path, large):
         gwen = Wire(server).device().enter(large)
         clicks = [stack.enter_context(begin_download(server, gwen)) for _ in range(4)]
         assert [click.status for click in clicks] == [200, 200, 429, 429]
-        assert Wire(server).device().found().round("lockpick").play_out().outcome != "playing"
+        assert (
+            Wire(server).device().found(plays="on").round("lockpick").play_out().outcome
+            != "playing"
+        )
         clicks[0].close()
         eventually(lambda: stack.enter_context(begin_download(server, gwen)).status == 200)
         assert len(json.load(clicks[1])["results"]) == 1200

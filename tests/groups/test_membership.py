@@ -9,7 +9,7 @@ from tests.groups.party import KEY, Party, Person
 from webgame.groups import limits, links, membership
 from webgame.groups.dashboard import read_dashboard
 from webgame.groups.errors import Missing, Outsider, Refused
-from webgame.groups.model import Group, Member
+from webgame.groups.model import Challenge, Group, Member
 from webgame.groups.names import read_group_name, read_nickname, read_title
 from webgame.groups.time_zones import read_zone, zones_by_region
 from webgame.rules.errors import Unreadable

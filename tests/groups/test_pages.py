@@ -190,7 +190,7 @@ def test_midnight_is_news(evening, clock):
 
 def test_a_watcher_sees_each_move_and_is_told_when_the_game_is_called_off(evening):
     evening.gwen.send()
-    watching = evening.bob.follow("[aria-label='Watch: Ann']")
+    watching = evening.bob.watch("Ann")
     game = evening.ann.follow(".called a").press("roll")
     watching = evening.bob.poll(watching)
     assert evening.bob.poll(watching).status == 204
@@ -200,7 +200,7 @@ def test_a_watcher_sees_each_move_and_is_told_when_the_game_is_called_off(evenin
 
     evening.gwen.follow("[id^=more-]", htmx=False).press("Call it off")
     assert evening.bob.poll(watching).response.headers["HX-Refresh"] == "true"
-    assert "call a challenge off" in game.press(game.moves[0]).text
+    assert "called it off" in game.press(game.moves[0]).text
 
 
 def test_no_page_gives_away_dice_that_a_member_has_still_to_play(evening):
@@ -239,6 +239,7 @@ def test_a_round_is_reviewed_by_the_polls_that_follow_it(evening, app, solvers, 
     assert result["lost_to_choices"] >= 0
 
 
+@pytest.mark.parametrize("master_plays", [True])
 def test_the_game_master_sees_each_members_own_odds(evening, monkeypatch):
     gwen = evening.gwen
     gwen.open(f"/members/{evening.ann.id}").press("Save", hp="3", weapon="RRR")
@@ -274,10 +275,14 @@ def test_a_challenge_form_sent_twice_sends_one_challenge(evening):
 
 def test_names_and_titles_stay_text(evening):
     mischief = "<img src=x>\"'{{7*7}}"
-    gwen = evening.device().found(mischief, mischief)
+    gwen = evening.device().found(mischief, mischief, plays="on")
     gwen.post(f"/members/{gwen.id}", items=mischief)
-    gwen.send(title=mischief, **{"send.to": gwen.id})
+    written = dict.fromkeys(["title", "send.story", "send.text.win", "send.effects.win"], mischief)
+    gwen.send(**written, **{"send.do": "save"})
+    gwen.send(**written, **{"send.to": gwen.id})
+    gwen.post("/deal", gift=gwen.id, things=mischief, why=mischief)
     paths = ["", "/standings", "/log", "/members", "/me", "/manage", "/challenges", "/send/23"]
+    paths += ["/drafts", f"/members/{gwen.id}/entries"]
     pages = [*map(gwen.open, paths), gwen.follow(".called a"), gwen.follow("[id^=more-]")]
     pages += [View.visit(evening.device().client, u) for u in (gwen.invitation, gwen.private_link)]
     for page in pages:
@@ -309,6 +314,7 @@ def test_every_link_stays_under_a_sub_path(app):
     evening = Evening(app)
     evening.gwen.send()
     paths = ["", "/standings", "/members", "/me", "/manage", "/send/combat", "/nowhere/near"]
+    paths += ["/drafts", f"/members/{evening.ann.id}/entries"]
     for view in (*map(evening.gwen.open, paths), evening.ann.follow(".called a").play_out()):
         urls = re.findall(r'(?:href|action|hx-get|hx-post)="(/[^"]*)', view.response.text)
         assert urls
@@ -318,17 +324,25 @@ def test_every_link_stays_under_a_sub_path(app):
 @pytest.mark.slow
 def test_odd_input_never_breaks_a_page(tmp_path, location, solvers):
     app = make_app(tmp_path, solvers, DATABASE_URL=location if isinstance(location, str) else "")
-    evening = Evening(app)
+    evening = Evening(app, master_plays=True)
     gwen, ann = evening.gwen, evening.ann.id
     gwen.send(**{"send.to": gwen.id})
     challenge = gwen.open().soup.select_one("[id^=more-]")["id"][5:]
     paths = ["", "/standings", "/log", "/challenges", "/me", "/manage", "/send/lockpick"]
     paths += [f"/members/{ann}", f"/challenges/{challenge}/retry", f"/games/{gwen.id}-free"]
     paths += ["/members/%00", "/games/%ff", "/challenges/%00", "/join/%00", "/key/%00/x", "%00"]
+    paths += ["/deal", "/use", "/lock", "/reading", "/drafts", "/drafts/%00/send", "/send/combat"]
+    paths += [
+        f"/members/{ann}/entries",
+        "/entries/%00/undo",
+        "/log/1/undo",
+        f"/log/{'9' * 30}/undo",
+    ]
     names = "day before news nickname name zone title send.to send.ticket shown hp items weapon"
+    more = "damage gift amount things why item draft like send.draft send.turns send.effects.win"
     odd = ["\0", "-1", "9" * 30, "0001-01-01", "9999-12-31", "[]", '{"hp":{}}', "all", "~", "٣"]
     fields = st.dictionaries(
-        st.sampled_from([*names.split(), "member", "stamp", "move", "do", "ticket"]),
+        st.sampled_from([*names.split(), "member", "stamp", "move", "do", "ticket", *more.split()]),
         st.sampled_from(odd) | st.text(max_size=12),
         max_size=3,
     )
@@ -407,7 +421,7 @@ def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, cl
     ann.follow(".called a").play_out()
     oldest = gwen.open().soup.select_one("[id^=more-]")["id"][5:]
     gwen.send("combat", title="Fight")
-    views = [ann.follow(".called a"), *map(ann.open, ["", "/members", "/manage", "/games/gone"])]
+    views = [ann.follow(".called a"), *map(ann.open, ["/members", "/manage", "/games/gone"])]
 
     def bars():
         return {ann.poll(view).words("#pending-challenge-link b") for view in views}
@@ -426,7 +440,7 @@ def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, cl
 def test_the_page_of_a_member_who_is_down_waits_for_healing(evening):
     gwen, ann = evening.gwen, evening.ann
     gwen.send("combat")
-    own, watching = ann.follow(".called a"), evening.bob.follow("[aria-label='Watch: Ann']")
+    own, watching = ann.follow(".called a"), evening.bob.watch("Ann")
     gwen.open(f"/members/{ann.id}").press("Save", hp="0", max_hp="10")
     assert own.press(own.moves[0]).status == 409
     assert "Ann is down" in View.visit(ann.client, own.soup.form["action"]).words("#own-game")

@@ -26,9 +26,16 @@ MEMBERS = [
     "GET /<group_id>/challenges",
     "GET /<group_id>/challenges/<challenge_id>",
     "GET /<group_id>/games/<attempt_id>",
+    "GET /<group_id>/members/<member_id>/entries",
     "GET /<group_id>/games/<attempt_id>/replay",
 ]
 THE_PLAYER = ["POST /<group_id>/games/<attempt_id>"]
+THE_OWNER = [
+    "GET /<group_id>/members/<member_id>",
+    "POST /<group_id>/members/<member_id>",
+    "POST /<group_id>/use",
+]
+"""Ann may use these for her own sheet, unless the sheets are locked."""
 MASTER = [
     "GET /<group_id>/manage",
     "POST /<group_id>/manage",
@@ -40,6 +47,18 @@ MASTER = [
     "POST /<group_id>/members/<member_id>",
     "GET /<group_id>/send/<game_id>",
     "POST /<group_id>/send/<game_id>",
+    "GET /<group_id>/drafts",
+    "GET /<group_id>/reading",
+    "POST /<group_id>/drafts/<draft_id>/copy",
+    "POST /<group_id>/drafts/<draft_id>/move",
+    "POST /<group_id>/drafts/<draft_id>/send",
+    "POST /<group_id>/drafts/<draft_id>/delete",
+    "POST /<group_id>/games/<attempt_id>/next",
+    "POST /<group_id>/games/<attempt_id>/call-off",
+    "POST /<group_id>/deal",
+    "POST /<group_id>/lock",
+    "POST /<group_id>/entries/<entry_id>/undo",
+    "POST /<group_id>/log/<int(max=999999999999):line>/undo",
     "POST /<group_id>/challenges/<challenge_id>/retry",
     "POST /<group_id>/challenges/<challenge_id>/withdraw",
     "POST /<group_id>/challenges/<challenge_id>/delete",
@@ -47,6 +66,12 @@ MASTER = [
     "POST /<group_id>/members/<member_id>/remove",
     "POST /<group_id>/delete",
 ]
+IN_THEIR_OWN_FILES = {
+    "GET /<group_id>/discord",
+    "POST /<group_id>/discord",
+    "POST /<group_id>/discord/disconnect",
+}
+"""test_discord_pages.py tries these, as they need more of a scene."""
 ISSUED_LINK = "GET /<group_id>/members/<member_id>/link"
 
 
@@ -66,7 +91,27 @@ class Scene:
             "game_id": "lockpick",
             "part": "results",
         }
+        gwen = evening.gwen
+        gwen.send("combat", **{"send.turns": "order"})
+        for title in "AB":
+            gwen.send(title=title, **{"send.do": "save"})
+        for gift in ("Rope", "Key"):
+            gwen.post("/deal", gift=ann.id, things=gift)
+        first, last = (card["id"][6:] for card in gwen.open("/drafts").soup.select(".contest"))
+        turn = gwen.follow("[id^=more-]").soup.select_one("[id^=next-]")["id"][5:]
+        undo = gwen.open(f"/members/{ann.id}/entries").soup.select("[id^=undo-]")
+        line = gwen.open().soup.select_one("[id^=undo-]")["id"][5:]
+        self.values |= {"draft_id": first, "entry_id": undo[1]["id"][5:], "line": line}
+        self.other_values = {
+            "/next": {"attempt_id": turn},
+            "/call-off": {"attempt_id": turn},
+            "<draft_id>/delete": {"draft_id": last},
+        }
         self.forms = {
+            "/playing": {"plays": "on"},
+            "/deal": {"damage": "party", "amount": "1"},
+            "/use": {"item": "Rope"},
+            "/lock": {"locked": "yes"},
             "/me": {"nickname": "Robert"},
             "/manage": {"name": "Thursday night", "zone": "UTC"},
             "<member_id>": {"hp": "1"},
@@ -78,7 +123,9 @@ class Scene:
 
     def ask(self, device, route, headers=None, **values):
         method, rule = route.split(" ")
-        url = "/groups" + re.sub("<(.*?)>", lambda name: (self.values | values)[name[1]], rule)
+        other = next((ids for end, ids in self.other_values.items() if rule.endswith(end)), {})
+        values = self.values | other | values
+        url = "/groups" + re.sub(r"<[^>]*?(\w+)>", lambda name: values[name[1]], rule)
         form = next((form for end, form in self.forms.items() if rule.endswith(end)), {})
         data = form if method == "POST" else None
         return device.client.open(url, method=method, data=data, headers=headers, buffered=True)
@@ -100,7 +147,16 @@ def test_every_route_is_listed_here(app):
         for method in rule.methods & {"GET", "POST"}
         if rule.endpoint.startswith("groups.")
     }
-    assert routes == {*ANYONE, *WITH_A_SECRET, *MEMBERS, *THE_PLAYER, *MASTER, ISSUED_LINK}
+    assert routes == {
+        *ANYONE,
+        *WITH_A_SECRET,
+        *MEMBERS,
+        *THE_PLAYER,
+        *THE_OWNER,
+        *MASTER,
+        *IN_THEIR_OWN_FILES,
+        ISSUED_LINK,
+    }
 
 
 def test_outsiders_see_nothing_and_change_nothing(scene, evening):
@@ -118,7 +174,7 @@ def test_outsiders_see_nothing_and_change_nothing(scene, evening):
 
     before = scene.stored()
     for device in (evening.device(), removed, signed_out, lost, neighbour):
-        for route in [*MEMBERS, *THE_PLAYER, *MASTER]:
+        for route in [*MEMBERS, *THE_PLAYER, *THE_OWNER, *MASTER, *IN_THEIR_OWN_FILES]:
             real, unreal = scene.ask(device, route), scene.ask(device, route, group_id="a" * 12)
             assert (real.status_code, real.text) == (404, unreal.text), route
     assert scene.stored() == before
@@ -129,18 +185,30 @@ def test_a_member_cannot_act_as_the_game_master_or_as_another_member(scene, even
     for route in [*MASTER, *THE_PLAYER]:
         assert scene.ask(evening.bob, route).status_code == 403, route
     assert scene.ask(evening.gwen, THE_PLAYER[0]).status_code == 403
-    assert scene.ask(evening.ann, "POST /<group_id>/members/<member_id>").status_code == 403
+    assert scene.ask(evening.bob, "POST /<group_id>/use").status_code == 409
     assert scene.stored() == before
+
+
+def test_the_owner_of_a_sheet_changes_it_only_while_the_sheets_are_unlocked(scene, evening):
+    evening.gwen.post("/lock", locked="yes")
+    before = scene.stored()
+    assert {scene.ask(evening.ann, route).status_code for route in THE_OWNER} == {403}
+    assert scene.stored() == before
+    evening.gwen.post("/lock", locked="no")
+    assert [scene.ask(evening.ann, r).status_code for r in THE_OWNER[::-1]] == [303, 303, 200]
 
 
 def test_a_game_master_has_no_power_over_another_group(scene, evening):
     other = evening.device().found("Another group")
     before = scene.stored()
     for route in [*MEMBERS, *THE_PLAYER, *MASTER]:
-        if re.search("member_id|challenge_id|attempt_id", route):
+        if re.search("member_id|challenge_id|attempt_id|draft_id|entry_id", route):
             response = scene.ask(other, route, group_id=other.table.split("/")[-1])
             assert response.status_code == 404, route
-    assert other.send(**{"send.to": evening.ann.id}).status == 404
+    assert other.send(**{"send.to": evening.ann.id}).status == 409
+    assert other.post("/deal", damage=evening.ann.id, amount="1").status == 404
+    for query in (f"draft={scene.values['draft_id']}", f"like={scene.values['challenge_id']}"):
+        assert other.open(f"/send/lockpick?{query}").status == 404
     assert scene.stored() == before
 
 

@@ -9,7 +9,7 @@ from tests.groups.browsing import Device
 from tests.groups.party import Party
 from tests.site import View
 from webgame.groups import limits, playing, standings
-from webgame.groups.spoilers import hide_spoilers
+from webgame.groups.dashboard import pending_challenges, read_dashboard
 
 
 @pytest.fixture
@@ -46,17 +46,21 @@ def test_the_table_shows_a_round_under_way_before_those_who_have_not_begun(app, 
     assert names(table.soup.select_one(".by-game"))[0] == "Player 46"
 
 
-def test_the_summary_does_no_more_work_in_an_old_group(app):
+def test_the_table_does_no_more_work_in_an_old_group(app):
     def steps_of_sqlite(tx):
         steps, sqlite = [], tx.store.connection.connection.driver_connection
         sqlite.set_progress_handler(lambda: steps.append(1), 1)
-        standings.summary(tx, tx.store.members(tx.group.id), hide_spoilers(tx))
+        read_dashboard(tx), pending_challenges(tx)
         sqlite.set_progress_handler(None, 1)
         return len(steps)
 
     young, old = (Party(app.extensions["groups"]) for _ in range(2))
     young.add_past_rounds(8, newest=0)
     old.add_past_rounds(200, newest=0)
+    for party, past in ((young, 5), (old, 40)):
+        for _ in range(past):
+            party.ann.finish(party.ann.attempt_at(party.send("23", party.ann)))
+        party.send()
     assert old.ann.reads(steps_of_sqlite) < 1.2 * young.ann.reads(steps_of_sqlite)
 
 

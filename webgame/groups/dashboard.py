@@ -1,6 +1,7 @@
 """The data for a group's dashboard. No query here grows with the group's age."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -96,7 +97,7 @@ def pending_challenges(tx: MemberTransaction) -> list[PendingChallenge]:
     if not mine:
         return []
     challenges = tx.store.challenges(mine)
-    fights = _fights(tx, [challenge for challenge in challenges if challenge.turns])
+    fights = _fights(tx, challenges, mine.values())
     found = [
         PendingChallenge(
             c,
@@ -152,8 +153,13 @@ def results_of(tx: MemberTransaction, challenge: Challenge) -> ChallengeResults:
     return challenge_results(tx, members, hide_spoilers(tx), [challenge])[0]
 
 
-def _fights(tx: MemberTransaction, challenges: list[Challenge]) -> dict[str, PartyFight]:
-    if not challenges:
+def _fights(
+    tx: MemberTransaction, challenges: list[Challenge], mine: Iterable[Attempt]
+) -> dict[str, PartyFight]:
+    """The party fights among some challenges, with only the turns that tell who is up."""
+    if not (fights := [challenge for challenge in challenges if challenge.turns]):
         return {}
-    turns, members = tx.store.last_tries(c.id for c in challenges), tx.store.members(tx.group.id)
-    return {c.id: PartyFight.of(c, turns, members) for c in challenges}
+    members = tx.store.members(tx.group.id)
+    down = [member.id for member in members if member.sheet.is_down_for(fights[0].game)]
+    turns = {*mine, *tx.store.under_way(tx.group.id), *tx.store.next_turns(tx.group.id, down)}
+    return {fight.id: PartyFight.of(fight, turns, members) for fight in fights}

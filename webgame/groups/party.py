@@ -30,7 +30,7 @@ class PartyFight:
 
     challenge: Challenge
     turns: list[Attempt]
-    """Its attempts, or at least the open ones, in their order."""
+    """Its attempts, or at least those that tell who is up, in their order."""
     members: Mapping[str, Member]
 
     @staticmethod

@@ -89,7 +89,7 @@ attempts = Table(
     Index(f"{PREFIX}attempts_by_day", "group_id", "day"),
     Index(f"{PREFIX}attempts_by_stage", "group_id", "stage", "day"),
     Index(f"{PREFIX}attempts_by_change", "group_id", "changed", "id"),
-    Index(f"{PREFIX}attempts_by_member", "member_id"),
+    Index(f"{PREFIX}attempts_by_member", "member_id", "stage"),
     Index(f"{PREFIX}attempts_by_try", "challenge_id", "member_id", "number"),
 )
 

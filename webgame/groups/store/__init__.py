@@ -89,6 +89,18 @@ _LAST_TRIES = _ALL[Attempt].join(
     & (attempts.c.member_id == _LAST_NUMBERS.c.member_id)
     & (attempts.c.number == _LAST_NUMBERS.c.last),
 )
+_QUEUES = (
+    select(
+        attempts.c.id,
+        func.row_number()
+        .over(partition_by=attempts.c.challenge_id, order_by=attempts.c.turn)
+        .label("place"),
+    )
+    .where(*_IS_OPEN, attempts.c.member_id.not_in(bindparam("passed", expanding=True)))
+    .where(attempts.c.turn.is_not(None))
+    .subquery()
+)
+_NEXT_TURNS = _ALL[Attempt].join(_QUEUES, attempts.c.id == _QUEUES.c.id).where(_QUEUES.c.place <= 2)
 _TOTALS = (
     select(
         attempts.c.member_id,
@@ -205,6 +217,11 @@ class Store:
     def last_tries(self, challenge_ids: Iterable[str]) -> list[Attempt]:
         """Each member's latest attempt at each of these challenges."""
         return [Attempt(*row) for row in self._run(_LAST_TRIES, {"ids": list(challenge_ids)})]
+
+    def next_turns(self, group_id: str, passed: list[str]) -> list[Attempt]:
+        """The first two open turns of each party fight, leaving out those of some members."""
+        rows = self._run(_NEXT_TURNS, {"group_id": group_id, "passed": passed})
+        return [Attempt(*row) for row in rows]
 
     def outdate_forms(self, column: str, value: str) -> None:
         """Makes stale the forms of one member's, or one challenge's, attempts not yet begun."""

@@ -44,6 +44,8 @@ def upgrade() -> None:
     op.drop_index("webgame_attempts_by_challenge")
     tries = ["challenge_id", "member_id", "number"]
     op.create_index("webgame_attempts_by_try", "webgame_attempts", tries)
+    op.drop_index("webgame_attempts_by_member")
+    op.create_index("webgame_attempts_by_member", "webgame_attempts", ["member_id", "stage"])
 
     op.create_table(
         "webgame_drafts",
