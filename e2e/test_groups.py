@@ -79,8 +79,9 @@ def test_an_evening_with_a_game_master_and_two_members(site, new_page):
     outcome = play_out(ann)
     expect(gwen.locator("[data-game]")).to_have_attribute("data-status", outcome)
     expect(bob.locator(".log")).to_contain_text(f"Ann {outcome} “The vault door”")
+    follow(bob, "See the others")
     expect(bob.locator(".entries li", has_text="Ann")).to_contain_text("hidden until you finish")
-    follow(bob, "Take it on")
+    follow(bob, "Play: Bob")
     play_out(bob)
     follow(bob, "View: Ann")
     for row in bob.locator(".turns tbody tr").all():
@@ -96,7 +97,7 @@ def test_an_evening_with_a_game_master_and_two_members(site, new_page):
     # Fists cannot strike a red target, so this fight is sure to leave its mark on the sheet.
     send(gwen, "Fight", "The swarm")
     gwen.get_by_label("Opponent: type your own").fill("Swarm: " + "R1 R2 R3 R4 R5 " * 2)
-    gwen.get_by_label("Send to").select_option(label="Ann")
+    gwen.get_by_role("checkbox", name="Ann").check()
     press(gwen, "Send the challenge")
     ann.locator(".pending-challenge", has_text="The swarm").click()
     tap(ann, "fists roll")
@@ -108,6 +109,9 @@ def test_an_evening_with_a_game_master_and_two_members(site, new_page):
     follow(bob, "Roll MUTANTOR! dice")
     tap(bob, "roll")
     expect(gwen.locator(".log li").first).to_contain_text("Bob rolled")
+    follow(gwen, "You")
+    gwen.get_by_role("switch", name="I play too").click()
+    follow(gwen, "Table")
     for member in (ann, bob):
         follow(member, "Thursday night")
         member.locator(".rounds .game-lockpick a").click()
@@ -245,7 +249,7 @@ def test_a_game_not_yet_begun_follows_the_game_master(pair, console_errors):
     challenge(gwen, "Pick a lock", "Three")
     ann.locator(".pending-challenge").click()
     call_off(gwen, "Three")
-    expect(ann.get_by_text("There is no such game here")).to_be_visible()
+    expect(ann.get_by_text("the game master has called it off")).to_be_visible()
     challenge(gwen, "Pick a lock", "Four")
     expect(ann.locator(".pending-challenge")).to_contain_text("Four")
     assert_accessible(ann)

@@ -69,7 +69,8 @@ class Dashboard:
     """The open challenges, and then the finished ones, the newest first."""
     also_open: list[tuple[Challenge, int]]
     """The open challenges past those, each with how many have still to finish it."""
-    drafts: list[Draft]
+    next_draft: Draft | None
+    """For the game master alone."""
     log: list[LogRow]
 
 
@@ -83,7 +84,7 @@ def read_dashboard(tx: MemberTransaction) -> Dashboard:
         standings.summary(tx, members, hides),
         challenge_results(tx, members, hides, ordered[:CARDS]),
         [(c, left[c.id]) for c in ordered[CARDS:] if c.id in left],
-        store.numbered(Draft, group_id) if tx.me.master else [],
+        store.first_draft(group_id) if tx.me.master else None,
         read_log(tx, members),
     )
 

@@ -32,9 +32,10 @@ def read_log(
     by_id = {member.id: member for member in members}
     changes: dict[int | None, dict[object, SharedChange]] = defaultdict(dict)
     for entry in tx.store.entries_in(tx.group.id, lines[-1].number, lines[0].number):
-        alike = entry.cause, entry.state, entry.shown
-        change = changes[entry.line].setdefault(alike, SharedChange(entry, []))
-        change.members.append(by_id[entry.member_id])
+        alike, shared = (entry.cause, entry.state, entry.shown_json), changes[entry.line]
+        if alike not in shared:
+            shared[alike] = SharedChange(entry, [])
+        shared[alike].members.append(by_id[entry.member_id])
     return [
         LogRow(line, by_id[line.member_id], list(changes[line.number].values())) for line in lines
     ]

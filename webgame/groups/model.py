@@ -341,6 +341,9 @@ class EntryState(StrEnum):
     """Undone while it was held, so that it never changed anything."""
 
 
+_UNAPPLIED = EntryState.HELD, EntryState.CANCELLED
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     """One change to a member's sheet, with its cause."""
@@ -376,9 +379,12 @@ class Entry:
 
     @property
     def shown(self) -> SheetEffects:
+        return _read_effects(self.shown_json)
+
+    @property
+    def shown_json(self) -> str:
         """What it changed or, if it has not been applied, what it asks for."""
-        unapplied = self.state in (EntryState.HELD, EntryState.CANCELLED)
-        return self.asked if unapplied else self.applied
+        return self.asked_json if self.state in _UNAPPLIED else self.applied_json
 
     @property
     def can_undo(self) -> bool:

@@ -144,6 +144,11 @@ class Store:
         """All of a group's challenges, drafts or lines of the log, by their numbers."""
         return self.latest(kind, group_id, most=None)[::-1]
 
+    def first_draft(self, group_id: str) -> Draft | None:
+        query = _ALL[Draft].where(drafts.c.group_id == group_id).order_by(drafts.c.number).limit(1)
+        found = self._run(query).first()
+        return Draft(*found) if found else None
+
     def attempts_after(self, group_id: str, last: Attempt | None, most: int) -> list[Attempt]:
         """The next of a group's attempts, in the order in which they last changed."""
         order = attempts.c.changed, attempts.c.id
