@@ -1,4 +1,4 @@
-"""The secrets in invitations and private links.
+"""The secrets in invitations, private links and the TV's link.
 
 Each is a keyed hash of a stored nonce. So it can be shown again at any time, a new nonce ends
 it, and a copy of the database alone opens nothing. This is version 1 of a stored format.
@@ -35,6 +35,10 @@ def invitation(key: bytes, group: Group) -> str:
 
 def private_link(key: bytes, member: Member) -> str:
     return _secret(key, "member", member.id, member.nonce)
+
+
+def tv_link(key: bytes, group: Group) -> str:
+    return _secret(key, "tv", group.id, group.tv_nonce)
 
 
 def viewing_secret(key: bytes, member: Member) -> str:
