@@ -48,7 +48,12 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     assert_accessible(gwen)
 
     # The TV goes on, and the players come in.
-    #TV1
+    follow(gwen, "Manage")
+    follow(gwen, "The TV")
+    tv = new_page(viewport={"width": 1920, "height": 1080})
+    tv.goto(gwen.locator("textarea[readonly]").input_value())
+    gwen.locator("button[value=show]").click()
+    expect(tv.locator(".qr")).to_be_visible()
     ann, bob, cy = (join(new_page(), invitation, name) for name in ("Ann", "Bob", "Cy"))
     follow(ann, "Make your character")
     follow(ann, "Bruiser")
@@ -71,7 +76,8 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     tab(gwen, "Table")
     press(gwen, "Undo: dealt damage to Cy")
     expect(hit_points(cy)).to_contain_text("5 / 10")
-    for page in (ann, bob, cy):
+    expect(tv.locator("li", has_text="Ann")).to_contain_text("11/16")
+    for page in (ann, bob, cy, tv):
         expect(page.locator("main")).not_to_contain_text("The gate")
 
     # The gate, with its reward.
@@ -80,7 +86,7 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     assert_accessible(bob)
     follow(bob, "Take it on")
     tap(bob, "roll")
-    #TV2
+    expect(tv.locator("[data-game=lockpick] .die").first).to_be_visible()
     assert play_out(bob) == "won"
     follow(bob, "See what happens")
     expect(bob.get_by_text("The gate swings wide.")).to_be_in_viewport()
@@ -101,7 +107,8 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     tap(ann, "fists roll")
     for watcher in (gwen, cy):
         expect(watcher.locator("[data-game] .pool .die")).to_have_count(1)
-    #TV3
+    expect(tv.locator("[data-game=combat] .pool .die")).to_be_visible()
+    expect(tv.locator(":is(a, button:enabled, input):visible")).to_have_count(0)
     assert_accessible(gwen)
     tab(gwen, "Party")
     press(gwen, "Heal Ann")
@@ -123,7 +130,7 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     for watcher in (gwen, ann):
         expect(watcher.locator("#fight-news")).to_have_text(news)
         expect(watcher.locator(".party-foe .target:not(.struck)")).to_have_count(standing)
-    #TV4
+    expect(tv.locator("#tv-results")).to_contain_text(f"The party {'lost' if standing else 'won'}")
     assert_accessible(ann)
 
     tab(ann, "Table")

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from tests.site import View
 from webgame.groups import challenges, membership
 from webgame.groups.dashboard import pending_challenges
 from webgame.groups.errors import Refused
@@ -156,3 +157,18 @@ def test_a_party_fight_that_makes_no_sense_is_refused(party):
     party.deal(None, "-10 hp")
     with pytest.raises(Refused, match="Heal someone"):
         Fight(party)
+
+
+def test_no_screen_calls_a_turn_a_win_or_mends_the_opponent_between_turns(evening, dice):
+    gwen, dice.face = evening.gwen, 1
+    gwen.send("combat", opponent="B1 B1 B2", **{"send.turns": "order"})
+    url = evening.ann.follow(".called a").play_out().soup.form["action"]
+    tv = gwen.open("/tv").words("textarea[readonly]")
+    screens = [View.visit(gwen.client, page) for page in (url, f"{url}/replay", tv)]
+    for screen in (*screens, gwen.follow("[id^=more-]")):
+        assert screen.words(".verdict") == "Driven back"
+    figures = [
+        view.soup.select_one("#foe") for view in (screens[0], evening.bob.follow(".called a"))
+    ]
+    assert figures[0] == figures[1]
+    assert figures[0]["class"] == ["wounds-2"]

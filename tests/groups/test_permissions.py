@@ -14,7 +14,7 @@ WITH_A_SECRET = {
     f"{method} /<group_id>/{door}"
     for method in ("GET", "POST")
     for door in ("join/<secret>", "key/<member_id>/<secret>")
-}
+} | {"GET /<group_id>/tv/<secret>"}
 MEMBERS = [
     "GET /<group_id>",
     "GET /<group_id>/standings",
@@ -57,6 +57,8 @@ MASTER = [
     "POST /<group_id>/games/<attempt_id>/call-off",
     "POST /<group_id>/deal",
     "POST /<group_id>/lock",
+    "GET /<group_id>/tv",
+    "POST /<group_id>/tv",
     "POST /<group_id>/entries/<entry_id>/undo",
     "POST /<group_id>/log/<int(max=999999999999):line>/undo",
     "POST /<group_id>/challenges/<challenge_id>/retry",
@@ -111,6 +113,7 @@ class Scene:
             "/playing": {"plays": "on"},
             "/deal": {"damage": "party", "amount": "1"},
             "/use": {"item": "Rope"},
+            "/tv": {"do": "replace"},
             "/lock": {"locked": "yes"},
             "/me": {"nickname": "Robert"},
             "/manage": {"name": "Thursday night", "zone": "UTC"},

@@ -2,14 +2,14 @@
 
 from webgame.groups import limits, links, party
 from webgame.groups.errors import Refused
-from webgame.groups.model import SENT, Attempt, Challenge, Member, Plan
+from webgame.groups.model import SENT, Attempt, Challenge, ChallengePlan, Member
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.words import listed
 
 _MOST_NAMED = 4
 
 
-def send(tx: MemberTransaction, plan: Plan, ticket: str = "") -> Challenge:
+def send(tx: MemberTransaction, plan: ChallengePlan, ticket: str = "") -> Challenge:
     """Sends a challenge. A double click brings one ticket twice, and sends only one."""
     tx.require_master()
     (challenge_id,) = links.ids_for(tx.key, ticket, f"{tx.group.id} {plan!r}")
@@ -17,12 +17,12 @@ def send(tx: MemberTransaction, plan: Plan, ticket: str = "") -> Challenge:
     return tx.store.get(Challenge, challenge_id) or send_as(tx, plan, challenge_id)
 
 
-def check_recipients(tx: MemberTransaction, plan: Plan) -> None:
+def check_recipients(tx: MemberTransaction, plan: ChallengePlan) -> None:
     if set(plan.to) - {player.id for player in tx.players()}:
         raise Refused("Someone whom you chose is no longer a player here.", field="to")
 
 
-def send_as(tx: MemberTransaction, plan: Plan, challenge_id: str) -> Challenge:
+def send_as(tx: MemberTransaction, plan: ChallengePlan, challenge_id: str) -> Challenge:
     """Sends a plan, under a new id, to those of its members who are still players."""
     store, group, players = tx.store, tx.group, _recipients(tx, plan)
     if store.count(Challenge, group.id) >= limits.CHALLENGES:
@@ -118,7 +118,7 @@ def delete(tx: MemberTransaction, challenge_id: str) -> None:
     tx.bump_version()
 
 
-def _recipients(tx: MemberTransaction, plan: Plan) -> list[Member]:
+def _recipients(tx: MemberTransaction, plan: ChallengePlan) -> list[Member]:
     """The players that a plan is for, in the order of their turns."""
     players = [player for player in tx.players() if not plan.to or player.id in plan.to]
     if not players:

@@ -4,7 +4,7 @@ import msgspec
 
 from webgame.groups import challenges, limits, links
 from webgame.groups.errors import Refused
-from webgame.groups.model import Challenge, Draft, Plan
+from webgame.groups.model import Challenge, ChallengePlan, Draft
 from webgame.groups.transactions import MemberTransaction
 
 
@@ -18,7 +18,7 @@ def id_for(tx: MemberTransaction, ticket: str) -> str:
     return links.ids_for(tx.key, ticket, f"{tx.group.id} draft")[0]
 
 
-def save(tx: MemberTransaction, plan: Plan, draft_id: str = "", ticket: str = "") -> Draft:
+def save(tx: MemberTransaction, plan: ChallengePlan, draft_id: str = "", ticket: str = "") -> Draft:
     """Changes a draft. If there is none, or it was sent meanwhile, adds one at the end."""
     drafts, new_id = listed(tx), id_for(tx, ticket)
     challenges.check_recipients(tx, plan)
@@ -60,7 +60,9 @@ def send(tx: MemberTransaction, draft_id: str) -> Challenge:
     return challenges.send_as(tx, draft.plan, draft.id)
 
 
-def send_edited(tx: MemberTransaction, plan: Plan, draft_id: str, ticket: str) -> Challenge:
+def send_edited(
+    tx: MemberTransaction, plan: ChallengePlan, draft_id: str, ticket: str
+) -> Challenge:
     """Sends a form's plan, in place of any draft that the form was showing or has saved."""
     for draft in listed(tx):
         if draft.id in (draft_id, id_for(tx, ticket)):

@@ -15,7 +15,15 @@ from typing import Any, NamedTuple
 
 from webgame.groups import daily
 from webgame.groups.errors import Missing
-from webgame.groups.model import MILLIONTHS, Attempt, Challenge, Draft, LogLine, Plan, read_outcomes
+from webgame.groups.model import (
+    MILLIONTHS,
+    Attempt,
+    Challenge,
+    ChallengePlan,
+    Draft,
+    LogLine,
+    read_outcomes,
+)
 from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import InputError
@@ -143,7 +151,7 @@ def _drafts(tx: MemberTransaction, _: Reader) -> Rows:
     )
 
 
-def _story(written: Challenge | Plan) -> tuple[Any, ...]:
+def _story(written: Challenge | ChallengePlan) -> tuple[Any, ...]:
     """The cells of `_STORY_COLUMNS`."""
     outcomes = {
         key: {"text": text, "effects": effects.plain}

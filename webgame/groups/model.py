@@ -94,7 +94,7 @@ class Member:
         return read_sheet(self.sheet_json)
 
 
-class Turns(StrEnum):
+class TurnOrder(StrEnum):
     """Whether a challenge is a party fight, and if so who goes next."""
 
     NONE = ""
@@ -127,7 +127,7 @@ def read_outcomes(stored: str) -> Outcomes:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ChallengePlan:
     """A challenge as the game master writes it, before it is sent."""
 
     title: str
@@ -139,7 +139,7 @@ class Plan:
     story: str = ""
     outcomes_json: str = "{}"
     secret: bool = False
-    turns: str = Turns.NONE
+    turns: str = TurnOrder.NONE
     order: tuple[str, ...] = ()
     """The ids of those who go first in a party fight. The others follow by nickname."""
 
@@ -163,8 +163,8 @@ class Draft:
     plan_json: str
 
     @property
-    def plan(self) -> Plan:
-        return msgspec.json.decode(self.plan_json, type=Plan)
+    def plan(self) -> ChallengePlan:
+        return msgspec.json.decode(self.plan_json, type=ChallengePlan)
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,7 +184,7 @@ class Challenge:
     outcomes_json: str = "{}"
     secret: bool = False
     """Whether the players are not told beforehand what they stand to gain and lose."""
-    turns: str = Turns.NONE
+    turns: str = TurnOrder.NONE
     left_json: str | None = None
     """The options that a party fight's turns so far have left, in place of the first ones."""
     degree: str | None = None

@@ -18,10 +18,11 @@ from webgame.groups.model import (
     AttemptStage,
     Challenge,
     Member,
-    Turns,
+    TurnOrder,
 )
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.game import Degree, PartyRules, State
+from webgame.rules.options import Plain
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class PartyFight:
             for turn in self.turns
             if not turn.over and not self.members[turn.member_id].sheet.is_down_for(game)
         ]
-        return ready[:1] if self.challenge.turns == Turns.IN_ORDER else ready
+        return ready[:1] if self.challenge.turns == TurnOrder.IN_ORDER else ready
 
     @property
     def latest(self) -> Attempt | None:
@@ -69,12 +70,12 @@ class PartyFight:
     @property
     def overview(self) -> State:
         """The opponent, with all that has been struck so far."""
-        challenge, read = self.challenge, self.challenge.game.options.read
-        left = None if challenge.won else challenge.terms_left
         if self.under_way:
-            struck = rules_of(challenge).left(self.under_way.progress.record.state)
-            left = dict(struck) if struck else None
-        return rules_of(challenge).overview(read(challenge.terms), read(left) if left else None)
+            left = rules_of(self.challenge).left(self.under_way.progress.record.state)
+            return overview_of(self.challenge, left)
+        return overview_of(
+            self.challenge, None if self.challenge.won else self.challenge.terms_left
+        )
 
     @property
     def news(self) -> str:
@@ -92,6 +93,12 @@ class PartyFight:
 def rules_of(challenge: Challenge) -> PartyRules:
     assert challenge.game.party
     return challenge.game.party
+
+
+def overview_of(challenge: Challenge, left: Mapping[str, Plain] | None) -> State:
+    """A fight's whole opponent, when so much of it is left."""
+    read = challenge.game.options.read
+    return rules_of(challenge).overview(read(challenge.terms), read(left) if left else None)
 
 
 def read_fight(tx: MemberTransaction, challenge: Challenge) -> PartyFight:

@@ -7,7 +7,13 @@ from collections.abc import Iterable, Mapping
 from webgame.groups import limits
 from webgame.groups.effect_notation import read_effects
 from webgame.groups.errors import Refused
-from webgame.groups.model import Challenge, ChallengeOutcome, Plan, Turns, write_outcomes
+from webgame.groups.model import (
+    Challenge,
+    ChallengeOutcome,
+    ChallengePlan,
+    TurnOrder,
+    write_outcomes,
+)
 from webgame.groups.names import read_title
 from webgame.groups.party import read_fight
 from webgame.groups.transactions import MemberTransaction
@@ -39,12 +45,12 @@ def read_plan(
     story: str = "",
     outcomes: Mapping[str, tuple[str, str]] = {},
     secret: bool = False,
-    turns: str = Turns.NONE,
+    turns: str = TurnOrder.NONE,
     order: Iterable[str] = (),
-) -> Plan:
+) -> ChallengePlan:
     """Checks a plan. `outcomes` holds the text and the effects that were typed under each key."""
     terms = read_terms(game, given)
-    if turns and not (game.party and turns in list(Turns)):
+    if turns and not (game.party and turns in list(TurnOrder)):
         raise Unreadable(f"{game.name} cannot be played as {quoted(turns)}.", field="turns")
     if turns and same_dice:
         raise Refused(
@@ -57,7 +63,7 @@ def read_plan(
             "A free roll is neither won nor lost, so it can have no rewards or costs.",
             field=f"effects-{next(iter(read))}",
         )
-    return Plan(
+    return ChallengePlan(
         title=read_title(title),
         game_id=game.id,
         options_json=json.dumps(terms, ensure_ascii=False),
@@ -71,10 +77,10 @@ def read_plan(
     )
 
 
-def plan_like(tx: MemberTransaction, challenge: Challenge) -> Plan:
+def plan_like(tx: MemberTransaction, challenge: Challenge) -> ChallengePlan:
     """The plan of a challenge that was sent, for the same members."""
     sent_to = tuple(dict.fromkeys(turn.member_id for turn in read_fight(tx, challenge).turns))
-    return Plan(
+    return ChallengePlan(
         title=challenge.title,
         game_id=challenge.game_id,
         options_json=challenge.options_json,

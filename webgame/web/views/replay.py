@@ -1,5 +1,6 @@
 """`/replay/TOKEN`: any game, step by step, with its review."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
@@ -63,7 +64,11 @@ def show(token: str) -> str:
 
 
 def render_replay(
-    record: Record, url: str, template: str = "replay.html", **context: object
+    record: Record,
+    url: str,
+    template: str = "replay.html",
+    adapt: Callable[[Panel], Panel] = lambda panel: panel,
+    **context: object,
 ) -> str:
     """The page at `url` of a finished game, at the step asked for. A template may extend it."""
     history = list(record.history())
@@ -89,7 +94,7 @@ def render_replay(
     panel = Panel(transition, Policy(b"", "replay"), url, watching=True, caption=caption)
     return render_template(
         template,
-        panel=panel,
+        panel=adapt(panel),
         record=record,
         history=history,
         step=step,

@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 from webgame.groups import plans
 from webgame.groups.effect_notation import write_effects
 from webgame.groups.errors import Refused
-from webgame.groups.model import Plan, Turns, read_outcomes
+from webgame.groups.model import ChallengePlan, TurnOrder, read_outcomes
 from webgame.rules.errors import Unreadable, quoted
 from webgame.rules.game import Game
 from webgame.rules.options import Plain
@@ -25,7 +25,7 @@ def game_options(typed: Typed) -> dict[str, list[str]]:
     return given_options(typed, besides=(POLL, *(n for n in typed if n.startswith("send."))))
 
 
-def read_plan(game: Game, typed: Typed) -> Plan:
+def read_plan(game: Game, typed: Typed) -> ChallengePlan:
     """Reads the form. Members who are ticked count for more than "All the players"."""
     ticked, turns = typed.getlist("send.to"), typed.get("send.turns", "")
     plan = plans.read_plan(
@@ -41,14 +41,14 @@ def read_plan(game: Game, typed: Typed) -> Plan:
         },
         secret="send.secret" in typed,
         turns=turns,
-        order=_order(typed) if turns == Turns.IN_ORDER else (),
+        order=_order(typed) if turns == TurnOrder.IN_ORDER else (),
     )
     if not ticked:
         raise Refused("Tick whom it is for.", field="to")
     return plan
 
 
-def as_typed(plan: Plan) -> Typed:
+def as_typed(plan: ChallengePlan) -> Typed:
     """The form's fields for a plan."""
     typed = with_terms(Typed(), plan.terms)
     typed.setlist("send.to", plan.to or [EVERYONE])

@@ -1,5 +1,7 @@
 """The page of a daily round, a challenge or the free roller, to play or to watch."""
 
+from dataclasses import replace
+
 from flask import url_for
 from werkzeug.wrappers import Response as BaseResponse
 
@@ -8,8 +10,8 @@ from webgame.groups.attempts import LoadedAttempt, TurnPassed, UnplayableChallen
 from webgame.groups.comparison import side_by_side
 from webgame.groups.errors import Refused
 from webgame.groups.log import read_log
-from webgame.groups.model import Attempt, Entry
-from webgame.groups.party import rules_of
+from webgame.groups.model import Attempt, Challenge, Entry
+from webgame.groups.party import overview_of, rules_of
 from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
 from webgame.play.actions import Notice, Transition
@@ -89,18 +91,17 @@ def panel_of(
     title, nickname = challenge.title if challenge else "", loaded.player.nickname
     blocked = bool(loaded.obstacle) and not result
     explained = loaded.obstacle and mine and not attempt.over
-    caption, verdict, outcome = "", "", None
+    caption, outcome = "", None
     if challenge and result:
         if challenge.turns:
             rules = rules_of(challenge)
             caption = "" if mine else f"{nickname} {rules.describe(loaded.progress.record.state)}."
-            verdict = "" if attempt.outcome else rules.headline
         elif result.degree:
             outcome = challenge.outcome_at(result.degree)
         else:
             caption = f"{result.headline}. This challenge was one roll, and it is in the log."
     waited = _waited(tx, attempt)
-    return Panel(
+    panel = Panel(
         transition,
         loaded.policy,
         url_for(".game", attempt_id=attempt.id),
@@ -109,10 +110,21 @@ def panel_of(
         title=title if mine else f"{nickname}: {title or attempt.game.name}",
         watching=not mine or blocked,
         caption=caption,
-        verdict=verdict,
         plays_on=attempt.is_free,
         loading_notice=Notice("blocked", loaded.obstacle) if explained else None,
     )
+    return in_challenge(challenge, panel)
+
+
+def in_challenge(challenge: Challenge | None, panel: Panel) -> Panel:
+    """Fits a panel to a party fight, where the opponent keeps its wounds and may outlast a turn."""
+    if not (challenge and challenge.turns):
+        return panel
+    rules = rules_of(challenge)
+    left = rules.left(panel.record.state)
+    context = {**panel.context, "overview": overview_of(challenge, left)}
+    survived = left and panel.record.status == "won"
+    return replace(panel, context=context, verdict=rules.headline if survived else "")
 
 
 def _waited(tx: MemberTransaction, attempt: Attempt) -> list[Entry]:

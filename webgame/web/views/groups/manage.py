@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response as BaseResponse
 from webgame.groups import export, membership
 from webgame.groups.time_zones import zones_by_region
 from webgame.rules.errors import InputError
+from webgame.web.context import settings
 from webgame.web.views.groups import sharing
 from webgame.web.views.groups.auth import forget_group
 from webgame.web.views.groups.context import back_to, read_transaction, write_transaction
@@ -37,6 +38,7 @@ def _manage_page(
         confirmation=confirmation,
         invitation=sharing.invitation(page.group),
         zones=zones_by_region(),
+        discord=settings().discord,
         parts=export.PARTS,
     )
 

@@ -21,6 +21,7 @@ from webgame.web.views.groups import (
     replay,
     sheets,
     standings,
+    tv,
 )
 from webgame.web.views.groups.page import Unchanged
 
@@ -69,6 +70,8 @@ for methods, rule, view in (
     ("GET POST", "/<group_id>/manage", manage.manage),
     ("POST", "/<group_id>/invitation", manage.replace_invitation),
     ("POST", "/<group_id>/delete", manage.delete_group),
+    ("GET POST", "/<group_id>/tv", tv.tv_settings),
+    ("GET", "/<group_id>/tv/<secret>", tv.tv_screen),
     ("GET POST", "/<group_id>/discord", discord.discord),
     ("POST", "/<group_id>/discord/disconnect", discord.disconnect_discord),
     ("GET", "/<group_id>/export.json", exports.export_json),

@@ -20,6 +20,7 @@ from webgame.web.views.groups.context import (
     read_transaction,
     write_transaction,
 )
+from webgame.web.views.groups.games import in_challenge
 from webgame.web.views.groups.page import GroupPage, Unchanged
 
 _NO_DICE = Policy(dice_key=b"", scope="")
@@ -37,7 +38,7 @@ def tv_screen(secret: str) -> Response:
     page = render_template(
         "groups/tv.html",
         screen=screen,
-        panel=screen.game and _panel(screen.game),
+        panel=screen.game and in_challenge(screen.challenge, _panel(screen.game)),
         invitation=screen.group.tv_invitation and sharing.invitation(screen.group),
         query=query,
         secret=secret,
@@ -69,10 +70,7 @@ def _change_settings(action: str) -> BaseResponse:
 
 def _panel(attempt: Attempt) -> Panel:
     """A game's panel. Once the game is over it has a caption, as the prompt would say "you"."""
-    caption, verdict = "", ""
-    if attempt.over:
-        caption = f"{attempt.status.capitalize() if attempt.outcome else attempt.headline}."
-        if attempt.turn is not None and (rules := attempt.game.party):
-            caption, verdict = f"{attempt.headline}.", "" if attempt.outcome else rules.headline
+    said = attempt.status.capitalize() if attempt.outcome and attempt.turn is None else ""
+    caption = f"{said or attempt.headline}." if attempt.over else ""
     transition = Transition.unchanged(attempt.progress)
-    return Panel(transition, _NO_DICE, url="", watching=True, caption=caption, verdict=verdict)
+    return Panel(transition, _NO_DICE, url="", watching=True, caption=caption)
