@@ -94,6 +94,11 @@ def _bookmarks(example):
     return [bookmarks.VERSION, _json(example)["cookie"].partition(".")[0]]
 
 
+def _webhook(example):
+    source = (ROOT / "webgame/groups/discord/encryption.py").read_text("utf-8")
+    return [*re.findall(r'"webhook (\d+)', source), _json(example)["version"]]
+
+
 def _backup(example):
     held = [_json(InZip(example, name))["version"] for name in ("webgame-backup.json", "keys.json")]
     return [archive.VERSION, keys._VERSION, *held]
@@ -113,6 +118,7 @@ VERSIONS = {
     "webgame/sprint/history.py": _sprint_cookie,
     "webgame/storage/schema.py": _database,
     "webgame/groups/export.py": _export,
+    "webgame/groups/discord/encryption.py": _webhook,
     "webgame/web/views/groups/bookmarks.py": _bookmarks,
     "webgame/storage/archive.py": _backup,
 }

@@ -1,5 +1,6 @@
 """Pasted addresses, how they are stored, and users' text in a message."""
 
+import json
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from tests.groups.discord_stand_in import ADDRESS, ID, TOKEN
 from tests.groups.party import KEY
+from tests.server import ROOT
 from webgame.groups.discord.address import WebhookAddress, read_address
 from webgame.groups.discord.encryption import decrypt, encrypt
 from webgame.groups.discord.markup import count_that_fit, escaped
@@ -95,7 +97,7 @@ def test_a_stored_address_opens_only_with_its_key_and_in_its_group():
 
 
 def test_an_address_stored_in_version_1_still_opens():
-    stored = "730ec1d0981abad9964b7bd6087dc9587f90deb64fbcd23bb97f37ce1bc96d79e0486d97"
+    stored = json.loads((ROOT / "tests/fixtures/webhook-1.json").read_bytes())["stored"]
     assert decrypt(KEY, "group", stored) == WebhookAddress("1", "t")
 
 

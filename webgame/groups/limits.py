@@ -11,7 +11,7 @@ TRIES = 10
 LOG_LINES = 5000
 """The most lines kept in a log. Older ones are dropped, but their results are kept."""
 OWN_CHANGES = 200
-"""The most changes that a member may make to their own sheet in 24 hours."""
+"""The changes to a sheet in 24 hours, past which its owner may make no more."""
 STORY_CHARACTERS = 1000
 """The most in a challenge's story, and in each of its outcomes' texts and effects."""
 EXPORTS = 2
