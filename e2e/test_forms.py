@@ -191,7 +191,7 @@ def test_a_sheet_names_fields_by_label_and_warns_after_saving(
     site, new_page, console_errors, scripts
 ):
     page = new_page(java_script_enabled=scripts)
-    found(page, site)
+    found(page, site, plays=True)
     page.get_by_role("link", name="Party").click()
     page.get_by_role("link", name="Edit Gwen").click()
     page.get_by_role("checkbox", name="Pistol").check()
@@ -226,12 +226,12 @@ def test_each_of_a_groups_forms_marks_its_field(site, new_page, console_errors, 
     gwen.get_by_label("Group name").fill("Thursday night")
     gwen.get_by_label("Your nickname").fill("Gwen")
     gwen.get_by_label("Time zone").select_option("UTC")
-    refuse(gwen, "Group name", "é" * 61, "Create the group", "too long")
+    refuse(gwen, "Group name", " ", "Create the group", "Type a name")
     ann.goto(found(gwen, site))
     refuse(ann, "Your nickname", "gwen", "Take a seat", "is taken")
     table = table_of(gwen)
     gwen.goto(f"{table}/me")
-    refuse(gwen, "Your nickname", "é" * 23, "Change it", "Cut 3 characters")
+    refuse(gwen, "Your nickname", " ", "Change it", "Type a nickname")
     gwen.goto(f"{table}/manage")
     refuse(gwen, "Group name", " ", "Save", "Type a name")
     gwen.get_by_text("Delete the group").click()
@@ -239,7 +239,7 @@ def test_each_of_a_groups_forms_marks_its_field(site, new_page, console_errors, 
     expect(gwen.get_by_label("Group name")).to_have_value("Thursday night")
     gwen.goto(f"{table}/send/23?title=Sums")
     press(gwen, "Send the challenge")
-    assert_refused(gwen.get_by_label("Send to"), "Nobody has joined yet")
+    assert_refused(gwen.get_by_label("All the players"), "Nobody has joined yet")
     console_errors.clear()
 
 
@@ -308,7 +308,7 @@ def test_a_groups_pages_are_legible_on_the_narrowest_phone(site, new_page):
     table = table_of(gwen)
     shared = ["", "/standings", "/members", "/me", "/log", "/challenges"]
     sending = [f"/send/{game}" for game in ("23", "lockpick", "combat", "mutantor")]
-    for page, paths in ((ann, shared), (gwen, [*sending, "/manage", *shared])):
+    for page, paths in ((ann, shared), (gwen, [*sending, "/manage", "/drafts", "/tv", *shared])):
         for path in paths:
             page.goto(table + path)
             open_folds(page)

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from e2e.browser import DESKTOP, assert_accessible, play_out, tap
+from e2e.browser import DESKTOP, assert_accessible, middle, play_out, tap
+from e2e.slow_link import slow_link
 from e2e.test_groups import follow, found, join, press
 
 OGRE = "Ogre: R1 R2 R3 R4 R5 R6"
@@ -69,7 +70,7 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     expect(hit_points(bob)).to_contain_text("5 / 10")
     gwen.get_by_label("Gift").fill("Wand: RRRRRR A")
     press(gwen, "Give Cy")
-    expect(gwen.locator("#confirmation")).to_have_text("Cy: + Wand (RRRRRR A).")
+    expect(gwen.locator("#confirmation p")).to_have_text("Cy: + Wand (RRRRRR A).")
     press(gwen, "Damage Cy")
     expect(hit_points(cy)).to_contain_text("0 / 10")
     assert_accessible(gwen)
@@ -112,7 +113,7 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     assert_accessible(gwen)
     tab(gwen, "Party")
     press(gwen, "Heal Ann")
-    expect(gwen.locator(".party > li", has_text="Ann")).to_contain_text("after the fight")
+    expect(gwen.locator(".party > li", has_text="Ann")).to_contain_text("+1 hit point waits")
     assert play_out(ann) == "lost"
     expect(ann.locator("[data-game] footer")).to_contain_text("After the fight: +1 hit point")
     follow(ann, "Back to the party")
@@ -173,3 +174,38 @@ def test_dealing_and_drafts_work_with_scripts_off(site, new_page):
     press(gwen, "Copy Rats")
     gwen.get_by_role("button", name="Send Rats").first.click()
     expect(ann.locator(".called")).to_contain_text("Squeaks.")
+
+
+def test_every_quick_tap_deals_and_a_second_tap_undoes_nothing_else(site, new_page):
+    gwen = new_page(has_touch=True)
+    with slow_link(site, 0) as link:
+        ann = join(new_page(), found(gwen, link.url).replace(link.url, site), "Ann")
+        tab(gwen, "Party")
+        damage = gwen.get_by_role("button", name="Damage Ann")
+        damage.scroll_into_view_if_needed()
+        link.round_trip_ms, spot = 600, middle(damage)
+        for _ in range(3):
+            gwen.touchscreen.tap(*spot)
+            gwen.wait_for_timeout(300)
+        expect(gwen.locator(".party .health")).to_contain_text("7 / 10")
+        assert middle(damage) == spot
+
+        link.round_trip_ms = 0
+        tab(gwen, "Table")
+        undo = gwen.get_by_role("button", name="Undo: dealt").first
+        undo.scroll_into_view_if_needed()
+        spot = middle(undo)
+        # Events carry the time of this clock, so the second tap is soon on any machine.
+        gwen.evaluate(
+            "Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now }); now = 1e6"
+        )
+        gwen.touchscreen.tap(*spot)
+        expect(gwen.locator(".log")).to_contain_text("undid")
+        gwen.evaluate("now += 800")
+        posts = []
+        gwen.on("request", lambda request: request.method == "POST" and posts.append(request))
+        gwen.touchscreen.tap(*spot)
+        gwen.wait_for_event("response")
+        assert posts == []
+        expect(hit_points(ann)).to_contain_text("8 / 10")
+        gwen.goto("about:blank")

@@ -8,13 +8,14 @@ from playwright.sync_api import expect
 from e2e.browser import DESKTOP, assert_accessible, never_time_out, play_out, tap
 
 
-def found(page, site):
+def found(page, site, plays=False):
     """Gives the invitation."""
     page.goto(f"{site}/groups")
     page.get_by_label("Group name").fill("Thursday night")
     page.get_by_label("Your nickname").fill("Gwen")
     if not page.get_by_label("Time zone").input_value():
         page.get_by_label("Time zone").select_option("Asia/Tokyo")
+    page.get_by_label("I play too").set_checked(plays)
     press(page, "Create the group")
     return page.locator("#invitation").input_value()
 

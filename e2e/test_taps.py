@@ -212,7 +212,7 @@ def test_holding_needs_no_server_and_a_push_shakes_only_the_other_dice(site, new
 
 def test_a_groups_game_takes_quick_taps_though_a_reply_is_lost(site, page, console_errors):
     with slow_link(site, 0) as link:
-        found(page, link.url)
+        found(page, link.url, plays=True)
         page.locator(".rounds .game-lockpick a").click()
         tap(page, "roll")
         link.round_trip_ms = 400

@@ -20,6 +20,9 @@
     if (typedIn && isOnScreen(typedIn)) return [typedIn];
     if (!scrollY) return []; // At the top of a page, what arrives should be seen.
     const shown = all("main [id]").filter((each) => isOnScreen(each) && !each.closest("[data-sticky]"));
+    // Of two columns that grow apart, the main one, on the left, stays still.
+    const isAside = (each) => each.getBoundingClientRect().left > innerWidth / 2;
+    shown.sort((one, other) => isAside(one) - isAside(other));
     const pointedAt = shown.filter((each) => each.matches("a:hover, button:hover"));
     return [...pointedAt, ...shown.filter((each) => top(each) >= 0), ...shown.reverse()];
   };

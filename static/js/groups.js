@@ -19,7 +19,7 @@
   on("pointerup", () => (pressedAt = -Infinity));
   on("pointercancel", () => (pressedAt = -Infinity));
   on("htmx:beforeSwap", (event) => {
-    const busy = performance.now() - pressedAt < 1000 || document.querySelector("#own-game [aria-busy]");
+    const busy = performance.now() - pressedAt < 1000 || document.querySelector("#own-game [aria-busy], #news .htmx-request");
     if (isPoll(event) && busy) event.detail.shouldSwap = false;
     if (!isPoll(event) || !event.detail.shouldSwap) return;
     const opened = [...document.querySelectorAll("#news details[id][open]")];
@@ -30,8 +30,33 @@
   on("htmx:afterSwap", ({ target }) => {
     if (target.id !== "confirmation") return;
     clearTimeout(confirmationTimer);
-    confirmationTimer = setTimeout(() => target.replaceChildren(), 4000);
+    confirmationTimer = setTimeout(() => target.replaceChildren(), 5000);
+    const reason = document.getElementById("why");
+    if (reason) reason.value = "";
   });
+
+  // What one tap does can slide another button under the thumb. For a moment, that takes no tap.
+  const SECOND_TAP_MS = 1500, SAME_SPOT_PX = 30;
+  let last = { at: -Infinity };
+  on("click", (event) => {
+    const button = event.target.closest("#news button");
+    if (!button || !event.detail) return;
+    const now = { what: `${button.id} ${button.value}`, at: event.timeStamp, x: event.x, y: event.y };
+    const near = Math.hypot(now.x - last.x, now.y - last.y) < SAME_SPOT_PX;
+    if (near && now.at - last.at < SECOND_TAP_MS && now.what !== last.what && !button.closest("details")) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      last = now;
+    }
+  }, true);
+
+  const markScroll = () => {
+    const past = document.querySelector(".called")?.getBoundingClientRect().bottom < 60;
+    document.documentElement.classList.toggle("past-challenge", past);
+  };
+  on("scroll", markScroll);
+  on("htmx:afterSettle", markScroll);
 
   // A challenge is for all the players or for some, and is ticked as one or the other.
   on("change", ({ target }) => {

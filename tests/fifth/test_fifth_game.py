@@ -78,7 +78,7 @@ def test_it_is_a_challenge_in_an_adventure(client):
 
 
 def test_it_is_a_round_and_a_challenge_in_a_group(client):
-    gwen = Device(client).found()
+    gwen = Device(client).found(plays="on")
     assert is_finished(gwen.round("stick").play_out())
     gwen.send("stick", **{"send.to": gwen.id})
     assert is_finished(gwen.follow(".called a").play_out())

@@ -176,3 +176,12 @@ def test_a_free_roll_sent_as_a_challenge_ends_with_a_way_back(evening, dice):
     for view in (rolled, View.visit(evening.ann.client, rolled.soup.form["action"])):
         assert "again" not in view.words("[data-game]").lower()
         assert view.words("[data-game] a.primary") == "Back to the table"
+
+
+def test_a_draft_that_was_sent_from_another_tab_is_not_sent_again(evening):
+    evening.gwen.send(**{"send.do": "save"})
+    form = evening.gwen.follow("[id^=edit-]", "/drafts", htmx=False)
+    evening.gwen.open().press("Send")
+    refused = press(form, "Send the challenge", title="Changed")
+    assert ("sent already" in refused.text, filled_in(refused)["title"]) == (True, ["Changed"])
+    assert len(evening.ann.open().soup.select(".called")) == 1

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from webgame.groups.belongings import as_carried
 from webgame.groups.effect_notation import (
-    as_carried,
     effects_of_using,
     read_effects,
     reading_of,
@@ -41,7 +41,9 @@ READINGS = {
     "1,000 gold": "+1,000 gold (an item)",
     "Plan B": "+ Plan B (an item)",
     "Knfie": "+ Knfie (an item)",
-    "Medkit: +4 hp": "+ Medkit: +4 hp (an item)",
+    "Medkit: +4 hp": "+ Medkit (an item; when used, +4 hit points)",
+    "2 Salve: restores 1 hp": "+ Salve (an item; when used, +1 hit point) ×2",
+    "Cure potion, Get well card": "+ Cure potion (an item), + Get well card (an item)",
     "Clé rouillée，鍵": "+ Clé rouillée (an item), + 鍵 (an item)",
 }
 
@@ -56,6 +58,7 @@ def test_gains_and_losses_are_read_as_people_type_them(typed, reading):
     [
         *("-2", "+", "1d6 damage", "2 hp and a knife", "Grenade: RRR, 1x", "ammo", "mutation 1"),
         *("100 hp", "Rope x13", "Rope x0", ".45 x21", "x" * 41, "Rope," * 300, "Gun: RRRRRRR"),
+        *("Medkit: +6", "Medkit: about 6 hp"),
     ],
 )
 def test_what_is_unclear_or_too_much_is_refused(typed):

@@ -335,8 +335,7 @@ def test_odd_input_never_breaks_a_page(tmp_path, location, solvers):
     paths += [
         f"/members/{ann}/entries",
         "/entries/%00/undo",
-        "/log/1/undo",
-        f"/log/{'9' * 30}/undo",
+        f"/entries/{ann}/undo-line",
     ]
     names = "day before news nickname name zone title send.to send.ticket shown hp items weapon"
     more = "damage gift amount things why item draft like send.draft send.turns send.effects.win"
@@ -421,7 +420,7 @@ def test_the_bar_names_the_newest_challenge_whatever_else_is_pending(evening, cl
     ann.follow(".called a").play_out()
     oldest = gwen.open().soup.select_one("[id^=more-]")["id"][5:]
     gwen.send("combat", title="Fight")
-    views = [ann.follow(".called a"), *map(ann.open, ["/members", "/manage", "/games/gone"])]
+    views = [ann.follow(".called a"), *map(ann.open, ["", "/members", "/manage", "/games/gone"])]
 
     def bars():
         return {ann.poll(view).words("#pending-challenge-link b") for view in views}

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from tests.site import View
-from webgame.groups import challenges, membership
+from webgame.groups import challenges, membership, sheets
 from webgame.groups.dashboard import pending_challenges
 from webgame.groups.errors import Refused
 from webgame.groups.model import Challenge
@@ -81,22 +81,29 @@ def test_the_party_loses_when_nobody_is_left_and_another_turn_reopens_the_fight(
     dice.face = 1
     party.ann.finish(fight.turn(party.ann, 2))
     assert (fight.now.news, party.bob.sheet.items) == ("The party has won.", ("Gold",))
+    assert len(party.bob.sheet.weapon) == 1
 
 
-@pytest.mark.parametrize("how", ["skipped", "down", "removed", "leaves", "slain elsewhere"])
+@pytest.mark.parametrize("how", ["skipped", "down", "removed", "leaves"])
 def test_the_fight_ends_however_its_last_member_drops_out(party, dice, how):
     fight = Fight(party)
+    if how == "down":
+        party.deal(party.bob, "-10 hp")
     party.ann.finish(fight.turn(party.ann))
     if how == "skipped":
         fight.skip(party.bob)
-    elif how == "down":
-        party.deal(party.bob, "-10 hp")
-    elif how == "slain elsewhere":
-        party.bob.finish(party.bob.attempt_at(party.send("combat", party.bob, opponent="R5 R5")))
-    else:
+    elif how != "down":
         (party.gwen if how == "removed" else party.bob).does(membership.remove, party.bob.id)
     assert fight.now.news == "The party has lost."
     assert party.ann.sheet.weapon == ()
+
+
+def test_damage_dealt_by_mistake_loses_no_fight(party):
+    fight = Fight(party)
+    first, _ = party.deal(None, "-20 hp")
+    assert fight.now.news == "Everyone still to fight is down."
+    party.gwen.does(sheets.undo_line, first.id)
+    assert (fight.now.news, len(party.ann.sheet.weapon)) == ("It is Ann’s turn.", 1)
 
 
 def test_a_fight_that_is_called_off_is_not_lost(party, dice):
@@ -172,3 +179,29 @@ def test_no_screen_calls_a_turn_a_win_or_mends_the_opponent_between_turns(evenin
     ]
     assert figures[0] == figures[1]
     assert figures[0]["class"] == ["wounds-2"]
+
+
+def test_the_last_to_fight_learns_what_became_of_the_party(evening, dice):
+    written = {"send.turns": "order", "send.text.lose": "It laughs.", "send.effects.lose": "-2 hp"}
+    evening.gwen.send("combat", opponent="B1", **written)
+    first, last = (one.follow(".called a").play_out() for one in (evening.ann, evening.bob))
+    assert [view.words("a.primary") for view in (first, last)] == [
+        "Back to the party",
+        "The party has lost",
+    ]
+    page = View.visit(evening.bob.client, last.soup.form["action"])
+    assert "It laughs. −2 hit points" in " ".join(
+        page.soup.select_one("#aftermath").stripped_strings
+    )
+    assert "It laughs." in evening.ann.open().text
+
+
+def test_the_tv_turns_at_once_to_the_next_fighter(evening, dice, clock):
+    evening.gwen.send("combat", opponent="B1", **{"send.turns": "order"})
+    evening.ann.follow(".called a").play_out()
+    tv = evening.device().client
+    shown = View.visit(tv, evening.gwen.open("/tv").words("textarea[readonly]"))
+    clock.now += 2
+    evening.bob.follow(".called a").press("w0 roll")
+    poll = shown.soup.select_one("[data-poll]")["data-poll"]
+    assert View.visit(tv, poll).words(".tv-game > header bdi") == "Bob"

@@ -60,7 +60,7 @@ MASTER = [
     "GET /<group_id>/tv",
     "POST /<group_id>/tv",
     "POST /<group_id>/entries/<entry_id>/undo",
-    "POST /<group_id>/log/<int(max=999999999999):line>/undo",
+    "POST /<group_id>/entries/<entry_id>/undo-line",
     "POST /<group_id>/challenges/<challenge_id>/retry",
     "POST /<group_id>/challenges/<challenge_id>/withdraw",
     "POST /<group_id>/challenges/<challenge_id>/delete",
@@ -102,9 +102,9 @@ class Scene:
         first, last = (card["id"][6:] for card in gwen.open("/drafts").soup.select(".contest"))
         turn = gwen.follow("[id^=more-]").soup.select_one("[id^=next-]")["id"][5:]
         undo = gwen.open(f"/members/{ann.id}/entries").soup.select("[id^=undo-]")
-        line = gwen.open().soup.select_one("[id^=undo-]")["id"][5:]
-        self.values |= {"draft_id": first, "entry_id": undo[1]["id"][5:], "line": line}
+        self.values |= {"draft_id": first, "entry_id": undo[1]["id"][5:]}
         self.other_values = {
+            "/undo-line": {"entry_id": undo[0]["id"][5:]},
             "/next": {"attempt_id": turn},
             "/call-off": {"attempt_id": turn},
             "<draft_id>/delete": {"draft_id": last},
@@ -128,7 +128,7 @@ class Scene:
         method, rule = route.split(" ")
         other = next((ids for end, ids in self.other_values.items() if rule.endswith(end)), {})
         values = self.values | other | values
-        url = "/groups" + re.sub(r"<[^>]*?(\w+)>", lambda name: values[name[1]], rule)
+        url = "/groups" + re.sub("<(.*?)>", lambda name: values[name[1]], rule)
         form = next((form for end, form in self.forms.items() if rule.endswith(end)), {})
         data = form if method == "POST" else None
         return device.client.open(url, method=method, data=data, headers=headers, buffered=True)

@@ -59,7 +59,7 @@ def test_a_change_during_a_fight_waits_for_its_result(party, dice):
     assert party.ann.history()[1:] == [("game", "−3 hit points"), ("healing", "+7 hit points")]
     assert party.log()[-2:] == [
         "Ann lost “The ogre”: Slain.",
-        "What waited for the end of Ann’s fight has now happened.",
+        "After the fight, Ann gets what waited for its end: +7 hit points.",
     ]
     assert party.ann.sheet.hp == 7
 
@@ -110,14 +110,32 @@ def test_what_a_deleted_challenge_cost_stays_on_record_and_can_be_undone(party, 
 
 def test_one_undo_gives_each_of_the_party_what_they_really_lost(party):
     party.deal(party.ann, "-8 hp")
-    line = party.deal(None, "-5 hp", Cause.DAMAGE)[0].line
+    challenge, attempt = fight(party, party.bob)
+    party.bob.move(attempt, "w0")
+    first, _ = party.deal(None, "-5 hp", Cause.DAMAGE)
+    party.gwen.does(challenges.withdraw, challenge.id)
     assert [p.sheet.hp for p in (party.ann, party.bob, party.gwen)] == [0, 5, 10]
-    party.gwen.does(sheets.undo_line, line)
+    party.gwen.does(sheets.undo_line, first.id)
     assert [p.sheet.hp for p in (party.ann, party.bob)] == [2, 10]
-    assert party.log()[-2:] == [
-        "Gwen dealt damage to the party.",
-        "Gwen undid a change to 2 sheets.",
-    ]
+    assert party.log()[-1] == "Gwen undid a change to 2 sheets."
+
+
+def test_amounts_add_up_and_are_undone_as_amounts(party):
+    for gift in ("50 gold, Rope", "1,000 Gold", "-1 gold"):
+        party.deal(party.ann, gift)
+    (cost,) = party.deal(party.ann, "-49 gold")
+    party.deal(party.ann, "-990 gold")
+    assert party.ann.sheet.items == ("Rope", "10 gold")
+    party.gwen.does(sheets.undo_entry, cost.id)
+    assert party.ann.sheet.items == ("Rope", "59 gold")
+    party.deal(party.ann, "-60 gold")
+    assert party.ann.sheet.items == ("Rope",)
+
+
+def test_healing_is_not_wasted_on_the_unhurt(party):
+    party.deal(party.ann, "Medkit: +6 hp")
+    with pytest.raises(Refused, match="unhurt"):
+        party.ann.does(sheets.use_item, "Medkit: +6 hp")
 
 
 def test_entries_outlive_the_log(party, monkeypatch):

@@ -22,6 +22,8 @@ GIFTS = [
     "mutation 3",
     "-2 max hp",
     "Rope x5",
+    "30 gold",
+    "-7 gold",
 ]
 LOSSES = {"drop_weapon": "weapon", "drop_ammo": "ammo", "drop_items": "items", "cure": "mutations"}
 
@@ -80,10 +82,7 @@ class RandomGroup:
 
     def undo(self, person):
         entry = self.pick(person.entries[-4:])
-        by_line = entry.line and self.random.random() < 0.5
-        self.gwen.does(
-            *((sheets.undo_line, entry.line) if by_line else (sheets.undo_entry, entry.id))
-        )
+        self.gwen.does(self.pick([sheets.undo_line, sheets.undo_entry]), entry.id)
 
     def send(self, person):
         outcomes = {key: ("", self.pick(GIFTS)) for key in ("win", "lose", "clean")}

@@ -85,7 +85,7 @@ def pgbouncer_url(postgres, postgres_url):
 def test_groups_work_behind_pgbouncer_in_transaction_mode(site, file, pgbouncer_url):
     here = site("here", DATABASE_URL=pgbouncer_url)
     app = here.start()
-    evening = Evening(app)
+    evening = Evening(app, master_plays=True)
 
     def play(device):
         outcomes = [device.round(game).play_out().outcome for game in ("lockpick", "combat")]

@@ -106,7 +106,7 @@ def check(reply):
 def world(tmp_path_factory, solvers):
     """A visitor with games, an adventure and a group under way, and each page that they reach."""
     app = make_app(tmp_path_factory.mktemp("data"), solvers)
-    evening = Evening(app)
+    evening = Evening(app, master_plays=True)
     evening.gwen.send()
     client = evening.gwen.client
     for game in OPTIONS:

@@ -55,7 +55,7 @@ def send_as(tx: MemberTransaction, plan: ChallengePlan, challenge_id: str) -> Ch
 def grant_retry(tx: MemberTransaction, challenge_id: str, member_id: str) -> None:
     """Gives a member another try, on new dice and with the sheet as the last try left it.
 
-    In a party fight that is one more turn, after the others. It reopens a fight that was lost.
+    In a party fight that is one more turn, after the others. It takes back a defeat.
     """
     tx.require_master()
     challenge, member = tx.find(Challenge, challenge_id), tx.find(Member, member_id)
@@ -69,10 +69,11 @@ def grant_retry(tx: MemberTransaction, challenge_id: str, member_id: str) -> Non
         raise Refused(f"A member gets at most {limits.TRIES} tries at one challenge.")
     if challenge.won:
         raise Refused("The party has won this fight already.")
-    if challenge.turns and member.sheet.is_down_for(challenge.game):
-        raise Refused(f"{member.nickname} is down, and needs healing first.")
     _check_open_limit(tx, challenge)
-    tx.store.change(challenge, degree=None)
+    if challenge.degree:
+        party.reopen(tx, challenge)
+    if challenge.turns and tx.find(Member, member.id).sheet.is_down_for(challenge.game):
+        raise Refused(f"{member.nickname} is down, and needs healing first.")
     turn = party.next_turn(attempts)
     tx.store.add(_new_attempt(tx, challenge, member, turn, number=len(tries) + 1))
     what = "turn in" if challenge.turns else "try at"

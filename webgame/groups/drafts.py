@@ -64,9 +64,11 @@ def send_edited(
     tx: MemberTransaction, plan: ChallengePlan, draft_id: str, ticket: str
 ) -> Challenge:
     """Sends a form's plan, in place of any draft that the form was showing or has saved."""
-    for draft in listed(tx):
-        if draft.id in (draft_id, id_for(tx, ticket)):
-            tx.store.delete(draft)
+    drafts = listed(tx)
+    if draft := next((d for d in drafts if d.id in (draft_id, id_for(tx, ticket))), None):
+        return send(tx, save(tx, plan, draft.id).id)
+    if draft_id and tx.store.get(Challenge, draft_id):
+        raise Refused("This draft has been sent already. To send it again, first save it anew.")
     return challenges.send(tx, plan, ticket)
 
 

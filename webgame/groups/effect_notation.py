@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from webgame.groups import limits
-from webgame.play.effects import DROPS, SheetEffects, without
+from webgame.play.effects import DROPS, SheetEffects
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError, Unreadable, quoted
 from webgame.rules.gear.catalogue import ARMOURY
-from webgame.rules.gear.notation import Weapon, read_ammo, read_weapon
+from webgame.rules.gear.notation import read_ammo, read_weapon
 from webgame.rules.words import folded, read_name
 
 _WEAPONS = {folded(weapon.name): weapon for weapon in map(read_weapon, ARMOURY)}
@@ -24,7 +24,7 @@ _NUMBERS = {
     "science": r"science(?: skill)?",
 }
 _SIGN = re.compile(
-    r"(?i)(?:(?P<loss>[-−–—－]|(?:loses?|cures?)\b)|[+＋]|(?:gains?|gets?)\b)? *(?P<rest>.*)"
+    r"(?i)(?:(?P<loss>[-−–—－]|loses?\b|cures?(?= mutation))|[+＋]|gains?\b)? *(?P<rest>.*)"
 )
 _AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>\d{1,9})"
 _WEAPON_NAMES = "|".join(_WEAPONS)
@@ -33,6 +33,7 @@ _COUNTS = (
     r"(?P<count>[1-9]\d?) ?[x×] +(?P<name>.+)",
     r"(?P<name>.+?) +[x×] ?(?P<count>[1-9]\d?)",
     r"(?P<count>1) (?P<name>.+)",
+    r"(?P<count>[1-9]) (?P<name>[^:]+:.+)",
     rf"(?i)(?P<count>[1-9]) (?P<name>{_WEAPON_NAMES})s?",
 )
 # Dice after a colon, or in capitals: in lower case they could be any word.
@@ -69,22 +70,14 @@ def write_effects(effects: SheetEffects) -> str:
 
 def reading_of(effects: SheetEffects) -> str:
     """Says effects back, marking the items, so that a misspelt weapon shows as one."""
-    return ", ".join(map(str, effects.in_words("{} (an item)".format)))
 
+    def explained(item: str) -> str:
+        use = write_effects(replace(effects_of_using(item), drop_items=()))
+        return (
+            f"{item.partition(':')[0]} (an item; when used, {use})" if use else f"{item} (an item)"
+        )
 
-def as_carried(effects: SheetEffects, sheet: Sheet) -> SheetEffects:
-    """Effects whose losses name things as a sheet has them: "rope" is its "Rope", and so on."""
-    carried: list[Any] = [*sheet.items, *sheet.weapon]
-    lost: list[Any] = []
-    for named in (*effects.drop_items, *effects.drop_weapon):
-        left = without(carried, lost)
-        alike = (thing for thing in left if _bare_name(thing) == _bare_name(named))
-        lost.append(named if named in left else next(alike, named))
-    return replace(
-        effects,
-        drop_items=tuple(thing for thing in lost if isinstance(thing, str)),
-        drop_weapon=tuple(thing for thing in lost if isinstance(thing, Weapon)),
-    )
+    return ", ".join(map(str, effects.in_words(explained)))
 
 
 def effects_of_using(item: str) -> SheetEffects:
@@ -96,17 +89,16 @@ def effects_of_using(item: str) -> SheetEffects:
     return SheetEffects(drop_items=(item,))
 
 
-def _bare_name(thing: object) -> str:
-    return folded(str(thing).partition(":")[0])
-
-
 def _number(text: str, lost: bool) -> tuple[str, int] | None:
     """The field and the step that a text such as "2 hp", "hp -2" or "2 damage" names."""
     text = text.rstrip(".")
     kinds = [(name, words, lost) for name, words in _NUMBERS.items()]
     kinds += [("hp", "(?:takes? )?(?:damage|dmg|wounds?)", True), ("hp", "heals?", lost)]
     for name, words, is_loss in kinds:
-        for shape in (f"(?:takes? |heals? )?{_AMOUNT} ?(?:{words})", f"(?:{words}):? ?{_AMOUNT}"):
+        for shape in (
+            f"(?:takes? |heals? |restores? )?{_AMOUNT} ?(?:{words})",
+            f"(?:{words}):? ?{_AMOUNT}",
+        ):
             if found := re.fullmatch(shape, text):
                 down = is_loss or found["sign"] == "-" or text.startswith("take")
                 return name, int(found["amount"]) * (-1 if down else 1)
@@ -152,6 +144,9 @@ def _thing(text: str) -> tuple[str, Any]:
     unclear = re.fullmatch(r"[\d\W]*x?[\d\s.]*|.* x0+|none|(?:\d+ )?ammo", word) and word.isascii()
     if unclear or _ABOUT_HIT_POINTS.search(word.partition(":")[0]):
         raise _unclear(text)
+    meant_to_act = re.search(rf": *[-+]\d|:.*\d ?{_HIT_POINTS}\b", word)
+    if meant_to_act and effects_of_using(text) == SheetEffects(drop_items=(text,)):
+        raise Unreadable(f"It is unclear what {quoted(text)} does. Write it as “Medkit: +6 hp”.")
     return "items", read_name(text)
 
 

@@ -8,6 +8,8 @@ import json
 from dataclasses import replace
 
 from webgame.groups import links
+from webgame.groups.belongings import with_amounts
+from webgame.groups.effect_notation import write_effects
 from webgame.groups.model import Cause, Entry, EntryState, LogLine, Member, options_json
 from webgame.groups.transactions import MemberTransaction
 from webgame.play.effects import SheetEffects
@@ -80,22 +82,24 @@ def undo(tx: MemberTransaction, entry: Entry) -> None:
 
 
 def apply_held(tx: MemberTransaction) -> None:
-    """Applies the entries of those whose fights are over, and moves them to a new line."""
+    """Applies the entries of those whose fights are over, and logs what they changed."""
     held = tx.store.held_entries(tx.group.id)
     for member_id in sorted({entry.member_id for entry in held} - fighting(tx)):
-        line = tx.store.next_number(LogLine, tx.group.id)
-        for entry in (entry for entry in held if entry.member_id == member_id):
+        applied = [
             tx.store.change(
                 entry,
                 state=EntryState.APPLIED,
                 applied_json=_apply(tx, entry),
                 number=_next_number(tx, member_id),
                 waited=True,
-                line=line,
                 at=tx.now,
-            )
+            ).applied
+            for entry in held
+            if entry.member_id == member_id
+        ]
+        words = ", ".join(filter(None, map(write_effects, applied))) or "no change"
         nickname = tx.find(Member, member_id).nickname
-        tx.announce_notice(f"What waited for the end of {nickname}’s fight has now happened.")
+        tx.announce_notice(f"After the fight, {nickname} gets what waited for its end: {words}.")
 
 
 def fighting(tx: MemberTransaction) -> set[str]:
@@ -106,7 +110,7 @@ def fighting(tx: MemberTransaction) -> set[str]:
 def _apply(tx: MemberTransaction, entry: Entry) -> str:
     """Applies what an entry asks for, and gives what that changed."""
     member = tx.find(Member, entry.member_id)
-    sheet = entry.asked.on(member.sheet)
+    sheet = with_amounts(entry.asked, member.sheet).on(member.sheet)
     applied = SheetEffects.between(member.sheet, sheet)
     if applied.plain:
         tx.store.change(member, sheet_json=options_json(sheet))

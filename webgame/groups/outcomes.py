@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from webgame.groups import entries
-from webgame.groups.effect_notation import as_carried
+from webgame.groups.belongings import as_carried
 from webgame.groups.model import Attempt, Cause, Challenge, Member, read_sheet
 from webgame.groups.transactions import MemberTransaction
 from webgame.play.effects import SheetEffects

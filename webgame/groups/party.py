@@ -83,7 +83,8 @@ class PartyFight:
         if self.challenge.degree:
             return "The party has won." if self.challenge.won else "The party has lost."
         if not self.up:
-            return "It was called off."
+            waiting = any(not turn.over for turn in self.turns)
+            return "Everyone still to fight is down." if waiting else "It was called off."
         nickname = self.members[self.up[0].member_id].nickname
         if self.under_way:
             return f"{nickname} is fighting."
@@ -114,16 +115,26 @@ def next_turn(attempts: Iterable[Attempt]) -> int:
 
 @contextmanager
 def ending_fights(tx: MemberTransaction) -> Iterator[None]:
-    """For any change that may end a fight, or leave nobody to try.
+    """For any change that closes or deletes attempts.
 
-    After it, applies the entries that waited for a fight, and ends the party fights that are lost.
+    After it, applies the entries that waited for a fight, and ends each party fight that it left
+    with nobody to try. A change to a sheet ends none, so that undoing it mends everything.
     """
-    open_ids = list(tx.store.open_counts(tx.group.id))
+    before = tx.store.open_counts(tx.group.id)
     yield
     entries.apply_held(tx)
-    for challenge in tx.store.challenges(open_ids):
+    changed = before.items() - tx.store.open_counts(tx.group.id).items()
+    for challenge in tx.store.challenges(challenge_id for challenge_id, _ in changed):
         if challenge.turns and not challenge.degree and not read_fight(tx, challenge).up:
             _end(tx, challenge, Degree.FAR)
+
+
+def reopen(tx: MemberTransaction, challenge: Challenge) -> None:
+    """Takes back a party's defeat, and what it cost. The caller announces it."""
+    tx.store.change(challenge, degree=None)
+    for entry in tx.store.entries_from(tx.group.id, challenge.id):
+        if entry.can_undo:
+            entries.undo(tx, entry)
 
 
 def finish_turn(tx: MemberTransaction, challenge: Challenge, attempt: Attempt) -> None:

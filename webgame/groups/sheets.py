@@ -1,12 +1,14 @@
 """What people do to sheets: edit them, deal damage, healing and gifts, use items, and undo."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import count
 
 import msgspec
 
-from webgame.groups import entries, limits, links, party
-from webgame.groups.effect_notation import as_carried, effects_of_using
+from webgame.groups import entries, limits, links
+from webgame.groups.belongings import as_carried, with_amounts
+from webgame.groups.effect_notation import effects_of_using
 from webgame.groups.errors import Forbidden, Refused
 from webgame.groups.model import Cause, Entry, Member
 from webgame.groups.transactions import MemberTransaction
@@ -16,6 +18,11 @@ from webgame.rules.errors import BadOption, Unreadable, quoted
 from webgame.rules.options import Plain
 
 _DAY = 24 * 3600
+_NO_CHANGE = {
+    Cause.DAMAGE: ", who is down already",
+    Cause.HEALING: ", who is unhurt",
+    Cause.GIFT: ", who has it already or has no such thing to lose",
+}
 _VERBS = {Cause.DAMAGE: "dealt damage to", Cause.HEALING: "healed", Cause.GIFT: "gave something to"}
 
 
@@ -57,10 +64,9 @@ def edit(
         before = earlier.asked.on(before)
     effects = SheetEffects.between(before, Sheet.read(typed))
     _check_room(member, effects)
-    with party.ending_fights(tx):
-        if entry := entries.add(tx, member.id, effects, Cause.EDIT, entry_id=entry_id):
-            whose = "their own" if member.id == tx.me.id else f"{member.nickname}’s"
-            tx.announce(f"changed {whose} sheet.")
+    if entry := entries.add(tx, member.id, effects, Cause.EDIT, entry_id=entry_id):
+        whose = "their own" if member.id == tx.me.id else f"{member.nickname}’s"
+        tx.announce(f"changed {whose} sheet.")
     return entry
 
 
@@ -73,13 +79,12 @@ def deal(
     whom = members[0].nickname if member_id else "the party"
     for member in members:
         _check_room(member, as_carried(effects, member.sheet))
-    with party.ending_fights(tx):
-        made = [entries.add(tx, m.id, as_carried(effects, m.sheet), cause, why) for m in members]
-        if not any(made):
-            raise Refused(f"That would change nothing for {whom}.")
-        gains = any(change.gained for change in effects.in_words())
-        verb = _VERBS[cause] if gains or cause != Cause.GIFT else "took something from"
-        tx.announce(f"{verb} {whom}{f': {why}' if why else '.'}")
+    made = [entries.add(tx, m.id, as_carried(effects, m.sheet), cause, why) for m in members]
+    if not any(made):
+        raise Refused(f"That would change nothing for {whom}{_NO_CHANGE[cause]}.")
+    gains = any(change.gained for change in effects.in_words())
+    verb = _VERBS[cause] if gains or cause != Cause.GIFT else "took something from"
+    tx.announce(f"{verb} {whom}{f': {why}' if why else '.'}")
     return [entry for entry in made if entry]
 
 
@@ -90,9 +95,11 @@ def use_item(tx: MemberTransaction, item: str) -> Entry | None:
     if me.id in entries.fighting(tx):
         raise Refused("Finish your fight first: it is played with the sheet that it began with.")
     name = item.partition(":")[0] or item
-    with party.ending_fights(tx):
-        entry = entries.add(tx, me.id, effects_of_using(item), Cause.ITEM, name)
-        tx.announce(f"used {name}.")
+    effects = effects_of_using(item)
+    if effects.hp > 0 and effects.on(me.sheet) == replace(effects, hp=0).on(me.sheet):
+        raise Refused(f"You are unhurt. Keep {quoted(name)} for when you need it.")
+    entry = entries.add(tx, me.id, effects, Cause.ITEM, name)
+    tx.announce(f"used {name}.")
     return entry
 
 
@@ -101,9 +108,10 @@ def undo_entry(tx: MemberTransaction, entry_id: str) -> None:
     _undo(tx, [tx.find(Entry, entry_id)])
 
 
-def undo_line(tx: MemberTransaction, line: int) -> None:
-    """Undoes all the entries that a line of the log shows, the last first."""
+def undo_line(tx: MemberTransaction, entry_id: str) -> None:
+    """Undoes an entry and all that the log shows on the same line, the last first."""
     tx.require_master()
+    line = tx.find(Entry, entry_id).line or 0
     _undo(tx, reversed(tx.store.entries_in(tx.group.id, line, line)))
 
 
@@ -113,10 +121,9 @@ def _undo(tx: MemberTransaction, chosen: Iterable[Entry]) -> None:
         raise Refused("There is nothing to undo there, or it has been undone already.")
     first, *others = {entry.member_id for entry in undoable}
     whose = f"{len(others) + 1} sheets" if others else f"{tx.find(Member, first).nickname}’s sheet"
-    with party.ending_fights(tx):
-        for entry in undoable:
-            entries.undo(tx, entry)
-        tx.announce(f"undid a change to {whose}.")
+    for entry in undoable:
+        entries.undo(tx, entry)
+    tx.announce(f"undid a change to {whose}.")
 
 
 def _own_or_masters(tx: MemberTransaction, member_id: str) -> Member:
@@ -134,7 +141,7 @@ def _own_or_masters(tx: MemberTransaction, member_id: str) -> Member:
 
 
 def _check_room(member: Member, effects: SheetEffects) -> None:
-    if effects.overfills(member.sheet):
+    if with_amounts(effects, member.sheet).overfills(member.sheet):
         weapons, ammo, items = map(Sheet.most, ("weapon", "ammo", "items"))
         raise Refused(
             f"{member.nickname} cannot carry that: a sheet holds {weapons} weapons, {ammo} ammo "

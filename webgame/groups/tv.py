@@ -150,6 +150,8 @@ class TvTransaction:
         """Whether it keeps the screen. A challenge gives way at once to a game of its own."""
         if attempt.id != focus.attempt_id:
             return False
+        if attempt.over and attempt.turn is not None and self._next_turn_has_begun(attempt):
+            return False
         if self._may_show_dice(attempt):
             return self._now - max(focus.since, attempt.changed) < HOLD
         return self._now - focus.since < HOLD and not any(
@@ -158,6 +160,9 @@ class TvTransaction:
             and self._may_show_dice(other)
             for other in self._recent
         )
+
+    def _next_turn_has_begun(self, turn: Attempt) -> bool:
+        return any(one.challenge_id == turn.challenge_id and one.record for one in self._open)
 
     def _may_show_dice(self, attempt: Attempt) -> bool:
         """Whether it has a game to show, on dice that nobody else has still to play."""

@@ -243,6 +243,9 @@ class Store:
         shown = entries.c.group_id == group_id, entries.c.line.between(first_line, last_line)
         return sorted(self._list(Entry, *shown), key=lambda entry: entry.number)
 
+    def entries_from(self, group_id: str, source_id: str) -> list[Entry]:
+        return self._list(Entry, entries.c.group_id == group_id, entries.c.source_id == source_id)
+
     def held_entries(self, group_id: str) -> list[Entry]:
         held = entries.c.group_id == group_id, entries.c.state == EntryState.HELD
         return sorted(self._list(Entry, *held), key=lambda entry: entry.number)

@@ -94,7 +94,8 @@ def panel_of(
     caption, outcome = "", None
     if challenge and result:
         if challenge.turns:
-            rules = rules_of(challenge)
+            challenge = tx.find(Challenge, challenge.id)  # This very move may have ended it.
+            rules, outcome = rules_of(challenge), challenge.outcome_at(challenge.degree)
             caption = "" if mine else f"{nickname} {rules.describe(loaded.progress.record.state)}."
         elif result.degree:
             outcome = challenge.outcome_at(result.degree)
@@ -106,7 +107,13 @@ def panel_of(
         loaded.policy,
         url_for(".game", attempt_id=attempt.id),
         slots="groups/slots.html",
-        context={"loaded": loaded, "mine": mine, "outcome": outcome, "waited": waited},
+        context={
+            "loaded": loaded,
+            "mine": mine,
+            "challenge": challenge,
+            "outcome": outcome,
+            "waited": waited,
+        },
         title=title if mine else f"{nickname}: {title or attempt.game.name}",
         watching=not mine or blocked,
         caption=caption,

@@ -12,6 +12,7 @@ from werkzeug.wrappers import Response as BaseResponse
 from webgame.groups import dashboard
 from webgame.groups.dashboard import PendingChallenge
 from webgame.groups.errors import Forbidden, Missing, Outsider, Refused
+from webgame.groups.model import Entry
 from webgame.groups.transactions import MemberTransaction
 from webgame.rules.errors import InputError
 from webgame.web.context import is_htmx
@@ -49,14 +50,13 @@ class GroupPage:
 
     @property
     def pending_in_bar(self) -> list[PendingChallenge]:
-        """The challenges for the top bar, newest first, but for those that the page shows."""
-        if self.is_home:
-            return []
+        """The challenges for the top bar, newest first, but for the one that is the page."""
         return [
             pending
             for pending in dashboard.newest_first(self.pending)
             if self.url != url_for(".game", attempt_id=pending.attempt.id)
             and not (pending.fight and self.url.endswith(f"/{pending.challenge.id}"))
+            and not (self.is_home and pending.down)
         ]
 
     @property
@@ -90,10 +90,11 @@ def poll_now(response: BaseResponse) -> BaseResponse:
     return response
 
 
-def confirm(message: str, endpoint: str, **values: Any) -> BaseResponse:
+def confirm(message: str, endpoint: str, undo: Entry | None = None, **values: Any) -> BaseResponse:
     """Answers a one-tap action: on the page that it was on or, with scripts off, on another."""
     if is_htmx():
-        return poll_now(Response(render_template("groups/confirmation.html", message=message)))
+        said = render_template("groups/confirmation.html", message=message, undo=undo)
+        return poll_now(Response(said))
     return redirect(url_for(endpoint, **values), 303)
 
 

@@ -62,7 +62,7 @@ for methods, rule, view in (
     ("POST", "/<group_id>/use", sheets.use_item),
     ("POST", "/<group_id>/lock", sheets.lock),
     ("POST", "/<group_id>/entries/<entry_id>/undo", sheets.undo_entry),
-    ("POST", "/<group_id>/log/<int(max=999999999999):line>/undo", sheets.undo_line),
+    ("POST", "/<group_id>/entries/<entry_id>/undo-line", sheets.undo_line),
     ("GET", "/<group_id>/reading", sheets.reading),
     ("POST", "/<group_id>/members/<member_id>/link", members.renew_link),
     ("GET", "/<group_id>/members/<member_id>/link", members.issued_link),

@@ -92,7 +92,8 @@ def deal() -> BaseResponse:
             made = sheets.deal(tx, None if whom == PARTY else whom, cause, effects, why)
             name = "The party" if whom == PARTY else tx.find(Member, whom).nickname
         said = _in_words(name, effects if whom == PARTY else made[0].shown, made)
-        return confirm(said, ".all_members")
+        kept = {name: request.form.get(name) for name in ("amount", "things")}
+        return confirm(said, ".all_members", undo=made[0], done="dealt", **kept)
     assert form.problem
     form.problem.field = ""  # It is shown above the three fields, or in an alert.
     if is_htmx():
@@ -119,9 +120,9 @@ def undo_entry(entry_id: str) -> BaseResponse:
     return confirm("Undone.", ".history", member_id=member_id)
 
 
-def undo_line(line: int) -> BaseResponse:
+def undo_line(entry_id: str) -> BaseResponse:
     with write_transaction() as tx:
-        sheets.undo_line(tx, line)
+        sheets.undo_line(tx, entry_id)
     return confirm("Undone.", ".log")
 
 
