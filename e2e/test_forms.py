@@ -246,7 +246,10 @@ def test_each_of_a_groups_forms_marks_its_field(site, new_page, console_errors, 
 @SIZES
 def test_a_poll_does_not_move_a_scrolled_page(site, new_page, size):
     gwen = new_page()
-    ann = join(new_page(viewport=size), found(gwen, site), "Ann")
+    invitation = found(gwen, site)
+    for nickname in ("Bob", "Cy"):  # They make the page long enough to scroll past the challenge.
+        join(new_page(java_script_enabled=False), invitation, nickname)
+    ann = join(new_page(viewport=size), invitation, "Ann")
     send_challenge(gwen, "The gate")
     expect(ann.locator(".called")).to_have_count(1)
     daily = ann.get_by_role("heading", name="Today’s daily")

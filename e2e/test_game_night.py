@@ -41,7 +41,9 @@ def test_a_prepared_evening_with_three_phones_and_a_tv(site, new_page):
     expect(gwen.locator("#effects-win-reading")).to_contain_text("knfie (an item)")
     gwen.locator("#effects-win").fill("Medkit: +4 hp, knife")
     gwen.locator("#text-win").fill("The gate swings wide.")
-    gwen.get_by_label("Tolerance").fill("2000")
+    with gwen.expect_response(lambda reply: "tolerance=2000" in reply.url):
+        gwen.get_by_label("Tolerance").fill("2000")
+    expect(gwen.locator("#odds.htmx-request")).to_have_count(0)
     assert_accessible(gwen)
     press(gwen, "Save as a draft")
     press(gwen, "Move up: The gate")
@@ -183,18 +185,18 @@ def test_every_quick_tap_deals_and_a_second_tap_undoes_nothing_else(site, new_pa
         tab(gwen, "Party")
         damage = gwen.get_by_role("button", name="Damage Ann")
         damage.scroll_into_view_if_needed()
-        link.round_trip_ms, spot = 600, middle(damage)
+        link.round_trip_ms, spot = 600, middle(gwen, "[aria-label='Damage Ann']")
         for _ in range(3):
             gwen.touchscreen.tap(*spot)
             gwen.wait_for_timeout(300)
         expect(gwen.locator(".party .health")).to_contain_text("7 / 10")
-        assert middle(damage) == spot
+        assert middle(gwen, "[aria-label='Damage Ann']") == spot
 
         link.round_trip_ms = 0
         tab(gwen, "Table")
         undo = gwen.get_by_role("button", name="Undo: dealt").first
         undo.scroll_into_view_if_needed()
-        spot = middle(undo)
+        spot = middle(gwen, "#" + undo.get_attribute("id"))
         # Events carry the time of this clock, so the second tap is soon on any machine.
         gwen.evaluate(
             "Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now }); now = 1e6"
