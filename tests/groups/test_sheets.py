@@ -5,6 +5,7 @@ import pytest
 from webgame.groups import challenges, free_roller, limits, links, sheets
 from webgame.groups.characters import READY_MADE
 from webgame.groups.errors import Forbidden, Refused
+from webgame.groups.log import read_log
 from webgame.groups.model import Cause, LogLine
 
 OGRE = "Ogre: R5 R5 R5 R5 R1"
@@ -62,6 +63,21 @@ def test_a_change_during_a_fight_waits_for_its_result(party, dice):
         "After the fight, Ann gets what waited for its end: +7 hit points.",
     ]
     assert party.ann.sheet.hp == 7
+
+
+def test_a_line_of_the_log_lists_together_only_those_who_had_the_same_change(party, dice):
+    cy, di = party.join("Cy"), party.join("Di")
+    party.deal(di, "-9 hp")
+    attempt = fight(party, party.ann, "Rat: B1")[1]
+    party.ann.move(attempt, "w0")
+    line = party.deal(None, "-2 hp")[0].line
+    party.gwen.does(challenges.call_off_attempt, attempt)
+
+    (row,) = cy.does(lambda tx: read_log(tx, tx.store.members(tx.group.id), 1, line + 1))
+    assert {
+        (entry.shown.hp, entry.waited): sorted(member.nickname for member in members)
+        for entry, members in row.changes
+    } == {(-2, False): ["Bob", "Cy"], (-2, True): ["Ann"], (-1, False): ["Di"]}
 
 
 @pytest.mark.parametrize("how", ["withdraw", "delete", "call_off_attempt"])

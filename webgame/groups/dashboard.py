@@ -94,7 +94,7 @@ def pending_challenges(tx: MemberTransaction) -> list[PendingChallenge]:
 
     That is the one under way, a party fight that waits for them, and then the oldest.
     """
-    mine = {a.challenge_id or "": a for a in tx.store.open_attempts(tx.group.id, tx.me.id)}
+    mine = {a.challenge_id or "": a for a in tx.store.open_attempts_of(tx.me.id)}
     if not mine:
         return []
     challenges = tx.store.challenges(mine)

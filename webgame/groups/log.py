@@ -30,12 +30,7 @@ def read_log(
     if not lines:
         return []
     by_id = {member.id: member for member in members}
-    changes: dict[int | None, dict[object, SharedChange]] = defaultdict(dict)
-    for entry in tx.store.entries_in(tx.group.id, lines[-1].number, lines[0].number):
-        alike, shared = (entry.cause, entry.state, entry.shown_json), changes[entry.line]
-        if alike not in shared:
-            shared[alike] = SharedChange(entry, [])
-        shared[alike].members.append(by_id[entry.member_id])
-    return [
-        LogRow(line, by_id[line.member_id], list(changes[line.number].values())) for line in lines
-    ]
+    changes: dict[int | None, list[SharedChange]] = defaultdict(list)
+    for entry, ids in tx.store.shared_entries(tx.group.id, lines[-1].number, lines[0].number):
+        changes[entry.line].append(SharedChange(entry, [by_id[member_id] for member_id in ids]))
+    return [LogRow(line, by_id[line.member_id], changes[line.number]) for line in lines]

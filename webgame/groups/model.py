@@ -341,7 +341,7 @@ class EntryState(StrEnum):
     """Undone while it was held, so that it never changed anything."""
 
 
-_UNAPPLIED = EntryState.HELD, EntryState.CANCELLED
+UNAPPLIED_STATES = EntryState.HELD, EntryState.CANCELLED
 
 
 @dataclass(frozen=True, slots=True)
@@ -379,12 +379,8 @@ class Entry:
 
     @property
     def shown(self) -> SheetEffects:
-        return _read_effects(self.shown_json)
-
-    @property
-    def shown_json(self) -> str:
         """What it changed or, if it has not been applied, what it asks for."""
-        return self.asked_json if self.state in _UNAPPLIED else self.applied_json
+        return self.asked if self.state in UNAPPLIED_STATES else self.applied
 
     @property
     def can_undo(self) -> bool:

@@ -28,7 +28,7 @@ def stop(tx: MemberTransaction) -> None:
         return
     titles = [
         f"“{tx.find(Challenge, attempt.challenge_id or '').title}”"
-        for attempt in tx.store.open_attempts(tx.group.id, tx.me.id)
+        for attempt in tx.store.open_attempts_of(tx.me.id)
     ]
     if titles:
         raise Refused(

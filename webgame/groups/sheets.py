@@ -19,9 +19,9 @@ from webgame.rules.options import Plain
 
 _DAY = 24 * 3600
 _NO_CHANGE = {
-    Cause.DAMAGE: ", who is down already",
-    Cause.HEALING: ", who is unhurt",
-    Cause.GIFT: ", who has it already or has no such thing to lose",
+    Cause.DAMAGE: "no hit points are left",
+    Cause.HEALING: "no hit points are missing",
+    Cause.GIFT: "they have it already, or have no such thing to lose",
 }
 _VERBS = {Cause.DAMAGE: "dealt damage to", Cause.HEALING: "healed", Cause.GIFT: "gave something to"}
 
@@ -81,7 +81,7 @@ def deal(
         _check_room(member, as_carried(effects, member.sheet))
     made = [entries.add(tx, m.id, as_carried(effects, m.sheet), cause, why) for m in members]
     if not any(made):
-        raise Refused(f"That would change nothing for {whom}{_NO_CHANGE[cause]}.")
+        raise Refused(f"That would change nothing for {whom}: {_NO_CHANGE[cause]}.")
     gains = any(change.gained for change in effects.in_words())
     verb = _VERBS[cause] if gains or cause != Cause.GIFT else "took something from"
     tx.announce(f"{verb} {whom}{f': {why}' if why else '.'}")
@@ -112,7 +112,7 @@ def undo_line(tx: MemberTransaction, entry_id: str) -> None:
     """Undoes an entry and all that the log shows on the same line, the last first."""
     tx.require_master()
     line = tx.find(Entry, entry_id).line or 0
-    _undo(tx, reversed(tx.store.entries_in(tx.group.id, line, line)))
+    _undo(tx, reversed(tx.store.entries_on(tx.group.id, line)))
 
 
 def _undo(tx: MemberTransaction, chosen: Iterable[Entry]) -> None:

@@ -21,7 +21,7 @@ class AttemptRow(NamedTuple):
 
 def hide_spoilers(tx: MemberTransaction) -> SpoilerCheck:
     me, today = tx.me.id, tx.today.toordinal()
-    ahead = [*daily.rounds(tx), *tx.store.open_attempts(tx.group.id, me)]
+    ahead = [*daily.rounds(tx), *tx.store.open_attempts_of(me)]
     seeds = {attempt.seed for attempt in ahead if not attempt.over}
 
     def hides(attempt: Attempt) -> bool:

@@ -18,6 +18,7 @@ from sqlalchemy import (
 
 from webgame.groups.model import (
     OPEN_STAGES,
+    UNAPPLIED_STATES,
     Attempt,
     AttemptStage,
     Challenge,
@@ -53,6 +54,11 @@ _BY_ID = {
     for kind, table in _TABLES.items()
     if "id" in table.c
 }
+_BY_IDS = {
+    kind: _ALL[kind].where(_TABLES[kind].c.id.in_(bindparam("ids", expanding=True)))
+    for kind in (Attempt, Challenge)
+}
+_MEMBERS = _ALL[Member].where(members.c.group_id == bindparam("group_id"))
 _LOCK = _BY_ID[Group].with_for_update()
 _TOUCH = (
     groups.update().where(groups.c.id == bindparam("group_id")).values(version=groups.c.version + 1)
@@ -69,11 +75,15 @@ _ANY_DAILY = (
     )
     .limit(1)
 )
-_AT_CHALLENGES = _IN_GROUP, attempts.c.day.is_(None), attempts.c.challenge_id.is_not(None)
-_IS_OPEN = *_AT_CHALLENGES, attempts.c.stage.in_(OPEN_STAGES)
+_AT_CHALLENGES = attempts.c.day.is_(None), attempts.c.challenge_id.is_not(None)
+_UNFINISHED = *_AT_CHALLENGES, attempts.c.stage.in_(OPEN_STAGES)
+_IS_OPEN = _IN_GROUP, *_UNFINISHED
 _OPEN = _ALL[Attempt].where(*_IS_OPEN)
-_OPEN_OF_MEMBER = _OPEN.where(attempts.c.member_id == bindparam("member_id"))
-_UNDER_WAY = _ALL[Attempt].where(*_AT_CHALLENGES, attempts.c.stage == AttemptStage.PLAYING)
+# If this named the group too, SQLite would choose the group's index and read every member's.
+_OPEN_OF_MEMBER = _ALL[Attempt].where(attempts.c.member_id == bindparam("member_id"), *_UNFINISHED)
+_UNDER_WAY = _ALL[Attempt].where(
+    _IN_GROUP, *_AT_CHALLENGES, attempts.c.stage == AttemptStage.PLAYING
+)
 _OPEN_COUNTS = (
     select(attempts.c.challenge_id, func.count()).where(*_IS_OPEN).group_by(attempts.c.challenge_id)
 )
@@ -101,6 +111,31 @@ _QUEUES = (
     .subquery()
 )
 _NEXT_TURNS = _ALL[Attempt].join(_QUEUES, attempts.c.id == _QUEUES.c.id).where(_QUEUES.c.place <= 2)
+_ALIKE = (
+    select(
+        func.min(entries.c.id).label("id"),
+        func.min(entries.c.number).label("number"),
+        func.aggregate_strings(entries.c.member_id, " ").label("members"),
+    )
+    .where(
+        entries.c.group_id == bindparam("group_id"),
+        entries.c.line.between(bindparam("first"), bindparam("last")),
+    )
+    .group_by(
+        *entries.c["line", "cause", "state", "waited"],
+        case(
+            (entries.c.state.in_(UNAPPLIED_STATES), entries.c.asked_json),
+            else_=entries.c.applied_json,
+        ),
+    )
+    .subquery()
+)
+_SHARED_ENTRIES = (
+    _ALL[Entry]
+    .add_columns(_ALIKE.c.members)
+    .join(_ALIKE, entries.c.id == _ALIKE.c.id)
+    .order_by(_ALIKE.c.number, _ALIKE.c.id)
+)
 _TOTALS = (
     select(
         attempts.c.member_id,
@@ -172,7 +207,7 @@ class Store:
 
     def members(self, group_id: str) -> list[Member]:
         """The game master, then the others by nickname."""
-        found = self._list(Member, members.c.group_id == group_id)
+        found = [Member(*row) for row in self._run(_MEMBERS, {"group_id": group_id})]
         return sorted(found, key=lambda member: (not member.master, member.nickname.casefold()))
 
     def add_to_totals(self, member_id: str, **amounts: int) -> None:
@@ -195,7 +230,7 @@ class Store:
         return Attempt(*found) if found else None
 
     def attempts(self, ids: Iterable[str]) -> list[Attempt]:
-        return self._list(Attempt, attempts.c.id.in_(list(ids)))
+        return [Attempt(*row) for row in self._run(_BY_IDS[Attempt], {"ids": list(ids)})]
 
     def daily_totals(self, group_id: str, first: int, last: int) -> dict[str, tuple[int, int, int]]:
         """Each member's wins, rounds finished, and chance lost to choices."""
@@ -205,11 +240,12 @@ class Store:
     def unreviewed(self, group_id: str) -> list[Attempt]:
         return [Attempt(*row) for row in self._run(_UNREVIEWED, {"group_id": group_id})]
 
-    def open_attempts(self, group_id: str, member_id: str = "") -> list[Attempt]:
-        """The attempts at challenges that are waiting or under way: everyone's, or a member's."""
-        query = _OPEN_OF_MEMBER if member_id else _OPEN
-        rows = self._run(query, {"group_id": group_id, "member_id": member_id})
-        return [Attempt(*row) for row in rows]
+    def open_attempts(self, group_id: str) -> list[Attempt]:
+        """The attempts at challenges that are waiting or under way."""
+        return [Attempt(*row) for row in self._run(_OPEN, {"group_id": group_id})]
+
+    def open_attempts_of(self, member_id: str) -> list[Attempt]:
+        return [Attempt(*row) for row in self._run(_OPEN_OF_MEMBER, {"member_id": member_id})]
 
     def under_way(self, group_id: str) -> list[Attempt]:
         """The attempts at challenges that have been begun and not finished."""
@@ -238,10 +274,15 @@ class Store:
         query = _ALL[Entry].where(entries.c.member_id == member_id, entries.c.number < before)
         return [Entry(*r) for r in self._run(query.order_by(entries.c.number.desc()).limit(most))]
 
-    def entries_in(self, group_id: str, first_line: int, last_line: int) -> list[Entry]:
-        """The entries that some lines of the log show, in order."""
-        shown = entries.c.group_id == group_id, entries.c.line.between(first_line, last_line)
+    def entries_on(self, group_id: str, line: int) -> list[Entry]:
+        """The entries that a line of the log shows, in order."""
+        shown = entries.c.group_id == group_id, entries.c.line == line
         return sorted(self._list(Entry, *shown), key=lambda entry: entry.number)
+
+    def shared_entries(self, group_id: str, first: int, last: int) -> list[tuple[Entry, list[str]]]:
+        """Each different change on some lines of the log, with the ids of all who had it."""
+        rows = self._run(_SHARED_ENTRIES, {"group_id": group_id, "first": first, "last": last})
+        return [(Entry(*entry), member_ids.split()) for *entry, member_ids in rows]
 
     def entries_from(self, group_id: str, source_id: str) -> list[Entry]:
         return self._list(Entry, entries.c.group_id == group_id, entries.c.source_id == source_id)
@@ -254,7 +295,7 @@ class Store:
         return self._list(Attempt, attempts.c.challenge_id.in_(list(challenge_ids)))
 
     def challenges(self, ids: Iterable[str]) -> list[Challenge]:
-        return self._list(Challenge, challenges.c.id.in_(list(ids)))
+        return [Challenge(*row) for row in self._run(_BY_IDS[Challenge], {"ids": list(ids)})]
 
     def count(self, kind: type[Challenge | Draft], group_id: str) -> int:
         query = select(func.count()).where(_TABLES[kind].c.group_id == group_id)
