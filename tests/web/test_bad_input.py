@@ -104,8 +104,12 @@ def check(reply):
 
 @pytest.fixture(scope="module")
 def world(tmp_path_factory, solvers):
+    return make_world(tmp_path_factory.mktemp("data"), solvers)
+
+
+def make_world(folder, solvers):
     """A visitor with games, an adventure and a group under way, and each page that they reach."""
-    app = make_app(tmp_path_factory.mktemp("data"), solvers)
+    app = make_app(folder, solvers)
     evening = Evening(app, master_plays=True)
     evening.gwen.send()
     client = evening.gwen.client
@@ -146,8 +150,11 @@ def all_rules():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", all_rules())
-def test_odd_addresses_forms_cookies_and_uploads_are_refused_cleanly(world, path):
-    app, visitor, views = world
+def test_odd_addresses_forms_cookies_and_uploads_are_refused_cleanly(
+    world, path, tmp_path, solvers
+):
+    # Replacing the visitor's link would lock the other tests out of the group.
+    app, visitor, views = make_world(tmp_path, solvers) if path.endswith("/link") else world
     rule = next(rule for rule in app.url_map.iter_rules() if rule.rule == path)
     known = {
         name: [values[name] for _, values, _ in views if name in values] for name in rule.arguments
