@@ -49,7 +49,7 @@ class ChallengeResults:
         return Counter(entry.attempt.status for entry in self.entries)
 
     @property
-    def foremost(self) -> list[AttemptRow]:
+    def card_rows(self) -> list[AttemptRow]:
         """The rows for a card: of too many, those being played and those that changed last."""
         news = sorted(
             self.entries,

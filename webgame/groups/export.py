@@ -22,7 +22,6 @@ from webgame.groups.model import (
     ChallengePlan,
     Draft,
     LogLine,
-    read_outcomes,
 )
 from webgame.groups.spoilers import hide_spoilers
 from webgame.groups.transactions import MemberTransaction
@@ -155,7 +154,7 @@ def _story(written: Challenge | ChallengePlan) -> tuple[Any, ...]:
     """The cells of `_STORY_COLUMNS`."""
     outcomes = {
         key: {"text": text, "effects": effects.plain}
-        for key, (text, effects) in read_outcomes(written.outcomes_json).items()
+        for key, (text, effects) in written.outcomes.items()
     }
     return written.story, outcomes, written.secret, written.turns or None
 

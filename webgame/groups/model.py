@@ -119,15 +119,36 @@ def write_outcomes(outcomes: Outcomes) -> str:
 
 
 @lru_cache(maxsize=512)
-def read_outcomes(stored: str) -> Outcomes:
+def _read_outcomes(stored: str) -> Outcomes:
     return {
         key: ChallengeOutcome(text, SheetEffects.read(effects))
         for key, (text, effects) in json.loads(stored).items()
     }
 
 
+class _ChallengeText:
+    """Reads the fields that a plan and a sent challenge both store as text."""
+
+    __slots__ = ()
+    game_id: str
+    options_json: str
+    outcomes_json: str
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.game_id)
+
+    @property
+    def terms(self) -> dict[str, Plain]:
+        return dict(json.loads(self.options_json))
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return _read_outcomes(self.outcomes_json)
+
+
 @dataclass(frozen=True, slots=True)
-class ChallengePlan:
+class ChallengePlan(_ChallengeText):
     """A challenge as the game master writes it, before it is sent."""
 
     title: str
@@ -142,14 +163,6 @@ class ChallengePlan:
     turns: str = TurnOrder.NONE
     order: tuple[str, ...] = ()
     """The ids of those who go first in a party fight. The others follow by nickname."""
-
-    @property
-    def game(self) -> Game:
-        return find_game(self.game_id)
-
-    @property
-    def terms(self) -> dict[str, Plain]:
-        return dict(json.loads(self.options_json))
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,7 +181,7 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True)
-class Challenge:
+class Challenge(_ChallengeText):
     """A game that the game master has sent to some members."""
 
     id: str
@@ -191,14 +204,6 @@ class Challenge:
     """How a party fight ended, once it has."""
 
     @property
-    def game(self) -> Game:
-        return find_game(self.game_id)
-
-    @property
-    def terms(self) -> dict[str, Plain]:
-        return dict(json.loads(self.options_json))
-
-    @property
     def terms_left(self) -> dict[str, Plain]:
         """The terms of an attempt that begins now."""
         return {**self.terms, **json.loads(self.left_json or "{}")}
@@ -206,10 +211,6 @@ class Challenge:
     @property
     def won(self) -> bool:
         return self.degree is not None and Degree(self.degree).won
-
-    @property
-    def outcomes(self) -> Outcomes:
-        return read_outcomes(self.outcomes_json)
 
     def outcome_at(self, degree: str | None) -> ChallengeOutcome | None:
         if degree is None:

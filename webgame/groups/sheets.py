@@ -26,14 +26,10 @@ _NO_CHANGE = {
 _VERBS = {Cause.DAMAGE: "dealt damage to", Cause.HEALING: "healed", Cause.GIFT: "gave something to"}
 
 
-def may_change(tx: MemberTransaction, member: Member) -> bool:
-    return tx.me.master or (member.id == tx.me.id and not tx.group.sheets_locked)
-
-
 def require_may_change(tx: MemberTransaction, member: Member) -> None:
     if member.id != tx.me.id:
         tx.require_master()
-    if not may_change(tx, member):
+    if tx.group.sheets_locked and not tx.me.master:
         raise Forbidden("The game master has locked the sheets. Ask them to make the change.")
 
 
@@ -52,7 +48,7 @@ def edit(
     `shown` is the sheet that the form was drawn from, as JSON. A form that is sent again, by a
     double click or after Back, brings the same ticket, and only what is new in it counts.
     """
-    member = _own_or_masters(tx, member_id)
+    member = _member_to_change(tx, member_id)
     try:
         before = Sheet.read(msgspec.json.decode(shown or member.sheet_json, type=dict[str, Plain]))
     except (msgspec.DecodeError, UnicodeError, BadOption):
@@ -89,7 +85,7 @@ def deal(
 
 
 def use_item(tx: MemberTransaction, item: str) -> Entry | None:
-    me = _own_or_masters(tx, tx.me.id)
+    me = _member_to_change(tx, tx.me.id)
     if item not in me.sheet.items:
         raise Refused(f"You have no {quoted(item)}.")
     if me.id in entries.fighting(tx):
@@ -126,7 +122,7 @@ def _undo(tx: MemberTransaction, chosen: Iterable[Entry]) -> None:
     tx.announce(f"undid a change to {whose}.")
 
 
-def _own_or_masters(tx: MemberTransaction, member_id: str) -> Member:
+def _member_to_change(tx: MemberTransaction, member_id: str) -> Member:
     """The member whose sheet is to change, if this is allowed."""
     member = tx.find(Member, member_id)
     require_may_change(tx, member)

@@ -1,4 +1,4 @@
-"""Every SQL query on groups. Rows go in and come out as the classes of `model`."""
+"""The main SQL queries on groups. Rows go in and come out as the classes of `model`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
@@ -309,7 +309,7 @@ class Store:
         query = _ALL[kind].where(table.c.group_id == group_id, table.c.number < before)
         return [kind(*row) for row in self._run(query.order_by(table.c.number.desc()).limit(most))]
 
-    def next_number(self, kind: type[Challenge | LogLine | Draft], group_id: str) -> int:
+    def next_number(self, kind: type[Challenge | LogLine], group_id: str) -> int:
         table = _TABLES[kind]
         query = select(func.max(table.c.number)).where(table.c.group_id == group_id)
         return int(self._run(query).scalar() or 0) + 1

@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 from webgame.groups import plans
 from webgame.groups.effect_notation import write_effects
 from webgame.groups.errors import Refused
-from webgame.groups.model import ChallengePlan, TurnOrder, read_outcomes
+from webgame.groups.model import ChallengePlan, TurnOrder
 from webgame.rules.errors import Unreadable, quoted
 from webgame.rules.game import Game
 from webgame.rules.options import Plain
@@ -56,7 +56,7 @@ def as_typed(plan: ChallengePlan) -> Typed:
     for name, ticked in (("send.same", plan.same_dice), ("send.secret", plan.secret)):
         if ticked:
             typed[name] = "on"
-    for key, (text, effects) in read_outcomes(plan.outcomes_json).items():
+    for key, (text, effects) in plan.outcomes.items():
         typed.update({f"send.text.{key}": text, f"send.effects.{key}": write_effects(effects)})
     typed.update({_PLACE + member: str(place) for place, member in enumerate(plan.order, 1)})
     return typed

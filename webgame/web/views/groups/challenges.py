@@ -35,9 +35,11 @@ def challenge(challenge_id: str) -> Response:
         position = "".join(str(a.revision) for a in watched if a.challenge_id == challenge.id)
         page, results = GroupPage(tx, position=position), dashboard.results_of(tx, challenge)
         latest = {row.attempt.id for row in results.entries}
-        earlier = [a for a in tx.store.attempts_at([challenge.id]) if a.id not in latest]
-        panel = _watched_turn(tx, challenge) if challenge.turns else None
-    earlier.sort(key=lambda attempt: attempt.number)
+        tries, panel = tx.store.attempts_at([challenge.id]), None
+        if results.fight:
+            fight = party.PartyFight.of(challenge, tries, results.fight.members.values())
+            panel = _watched_turn(tx, fight)
+    earlier = sorted((a for a in tries if a.id not in latest), key=lambda attempt: attempt.number)
     return page.render("challenge", results=results, earlier=earlier, panel=panel)
 
 
@@ -72,8 +74,8 @@ def delete_challenge(challenge_id: str) -> BaseResponse:
     return back_to(".all_challenges")
 
 
-def _watched_turn(tx: MemberTransaction, challenge: Challenge) -> Panel | None:
-    if turn := party.read_fight(tx, challenge).latest:
+def _watched_turn(tx: MemberTransaction, fight: party.PartyFight) -> Panel | None:
+    if turn := fight.latest:
         loaded = attempts.load_to_view(tx, turn.id)
         return panel_of(tx, loaded, Transition.unchanged(loaded.progress), watching=True)
     return None

@@ -1,4 +1,4 @@
-"""A group's home page, its standings and its log."""
+"""A group's home page and its log."""
 
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
