@@ -181,7 +181,7 @@ def test_the_standings_of_a_full_group_fit_one_message(party, flush, discord):
     party.add_past_rounds(days=1, newest=0)
     flush(6 * 3600)
     _, *rows, rest = discord.posts[0].split("\n")
-    assert rows[0].endswith(r"of 4, and mistakes cost 20\.0 points")
+    assert rows[0].endswith("of 4, and mistakes cost 20% of a win")
     assert rest == f"…and {limits.MEMBERS - len(rows)} more."
 
 

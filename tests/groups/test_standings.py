@@ -85,9 +85,8 @@ def test_gold_takes_a_win(evening, app):
     ],
 )
 def test_mistakes_are_counted_in_wins(app, cost, words):
-    source = '{% import "groups/daily.html" as daily %}{{ daily.in_wins(cost) }}'
     with app.test_request_context():
-        assert render_template_string(source, cost=cost) == words
+        assert render_template_string("{{ in_wins(cost) }}", cost=cost) == words
 
 
 def test_a_round_that_has_closed_is_shown_as_unfinished_everywhere(evening, clock):

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from webgame.groups.daily import plays_on
-from webgame.groups.model import Member
+from webgame.groups.model import MILLIONTHS, Member
 from webgame.groups.transactions import MemberTransaction
 
 
@@ -48,6 +48,16 @@ def ranked(members: list[Member], totals: Mapping[str, tuple[int, int, int]]) ->
     return [
         row._replace(place=order.index(_rank_key(row)) + 1) if row.played else row for row in rows
     ]
+
+
+def in_wins(mistake_cost: int) -> str:
+    """Says a cost of mistakes as the wins that it comes to."""
+    wins = mistake_cost / MILLIONTHS
+    if wins < 0.01:
+        return "<1% of a win" if wins else "nothing"
+    if wins < 0.995:
+        return f"{wins:.0%} of a win"
+    return "1 win" if wins <= 1.05 else f"{wins:,.1f} wins"
 
 
 def _rank_key(row: Standing) -> tuple[int, int, int]:

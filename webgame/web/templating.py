@@ -8,6 +8,7 @@ from flask import Flask
 from flask.templating import Environment
 
 from webgame.adventures import saves
+from webgame.groups.ranking import in_wins
 from webgame.odds import solver
 from webgame.odds.solver import Measure
 from webgame.rules.games import GAMES
@@ -41,6 +42,7 @@ def install(app: Flask) -> None:
         embed_url=urls.embed_url,
         game_asset=game_asset_url,
         game_url=urls.game_url,
+        in_wins=in_wins,
         is_embedded=is_embedded,
         is_host=is_host,
         query_of=query_of,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webgame.groups import ranking
 from webgame.groups.discord.markup import MAX_CONTENT, count_that_fit, escaped
 from webgame.groups.discord.model import CONNECTED, Webhook, last_full_day, webhooks_in
-from webgame.groups.model import MILLIONTHS, PARTY_LOST, PARTY_WON, SENT, AttemptStage, LogLine
+from webgame.groups.model import PARTY_LOST, PARTY_WON, SENT, AttemptStage, LogLine
 from webgame.groups.ranking import Standing
 from webgame.groups.transactions import MemberTransaction
 
@@ -76,6 +76,6 @@ def _standings(tx: MemberTransaction, day: date) -> str:
 
 def _row(standing: Standing) -> str:
     place, nickname = standing.place, standing.member.nickname
-    points = 100 * standing.mistake_cost / MILLIONTHS
-    mistakes = f", and mistakes cost {points:.1f} points" if standing.mistake_cost else ""
+    cost = standing.mistake_cost
+    mistakes = f", and mistakes cost {ranking.in_wins(cost)}" if cost else ""
     return f"{place}. {nickname} won {standing.wins} of {standing.played}{mistakes}"
