@@ -11,6 +11,7 @@ from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError
 from webgame.rules.game import Degree, Game
 from webgame.rules.games import GAMES
+from webgame.rules.gear.notation import Opponent, Weapon
 from webgame.rules.options import Number, OneOf, Options
 from webgame.rules.words import signed
 
@@ -210,7 +211,7 @@ class Character:
 
 @dataclass(frozen=True, eq=False)
 class Adventure:
-    """A whole adventure, with each of its parts by id."""
+    """A whole adventure, with each of its parts by id. A pack's may have no story."""
 
     title: str
     text: str
@@ -222,8 +223,14 @@ class Adventure:
     scenes: Mapping[str, Scene]
     decks: Mapping[str, Deck]
     endings: Mapping[str, Ending]
+    weapons: Mapping[str, Weapon]
+    opponents: Mapping[str, Opponent]
     warnings: tuple[str, ...] = ()
     """Likely mistakes in its file, which do not stop it from being played."""
+
+    @property
+    def has_story(self) -> bool:
+        return bool(self.scenes)
 
     @property
     def choices(self) -> Iterator[Choice]:

@@ -1,9 +1,9 @@
 """Reads the parts of a file that concern a character: sheets, needs and effects."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from webgame.adventures.effects import Effects, Needs
 from webgame.adventures.format.tables import TomlTable, nearest
@@ -20,6 +20,7 @@ MAX_GAINS = 4
 MAX_NEEDED_WEAPONS = 12
 MAX_POINTS = 1000
 
+T = TypeVar("T")
 _CATALOGUED: dict[str, Option] = {"weapon": WEAPONS, "opponent": OPPONENT}
 _LONE_COUNT = re.compile(
     r"(?i)(?<![^,;\n]) *(?:ammo +)?(?:[x×]\d+|\d+[x×])(?: +ammo)? *(?![^,;\n])"
@@ -41,6 +42,10 @@ class CharacterReader:
             name: text if table.option(name, _CATALOGUED[option], text) else None
             for name, text in entries.items()
         }
+
+    def listed(self, option: str, read: Callable[[str], T]) -> dict[str, T]:
+        """The file's weapons or opponents by id, without any that were reported as bad."""
+        return {name: read(text) for name, text in self.catalogues[option].items() if text}
 
     def sheet(self, table: TomlTable) -> Sheet:
         hp = table.number("hp", 1, Sheet.most("hp"), default=10)

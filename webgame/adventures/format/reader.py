@@ -33,6 +33,7 @@ from webgame.adventures.story import (
 )
 from webgame.rules.errors import quoted
 from webgame.rules.game import Degree
+from webgame.rules.gear.notation import read_opponent, read_weapon
 
 VERSION = 2
 MAX_SCENES = 300
@@ -129,6 +130,8 @@ class _AdventureReader:
             scenes={name: self._scene(table, homes[name]) for name, table in self.scenes.items()},
             decks=decks,
             endings={DEATH: _DEFAULT_DEATH} | {n: self._ending(t) for n, t in self.endings.items()},
+            weapons=self.gear.listed("weapon", read_weapon),
+            opponents=self.gear.listed("opponent", read_opponent),
         )
 
     def _check_ids_differ(self) -> None:

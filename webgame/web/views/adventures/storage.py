@@ -2,7 +2,7 @@
 
 from flask import request, session
 
-from webgame.adventures.library import Library
+from webgame.adventures.library import AdventureFile, Library
 from webgame.adventures.run import Run
 from webgame.adventures.saves import MAX_BYTES, BadSave, Save
 from webgame.rules.errors import InputError
@@ -13,6 +13,11 @@ from webgame.web.middleware.sessions import replace_session
 
 def library() -> Library:
     return Library(settings().data_dir / ADVENTURES_FOLDER)
+
+
+def find_adventure(slug: str) -> AdventureFile | None:
+    """The adventure at an address."""
+    return library().find(slug)
 
 
 def save_run(slug: str, run: Run | None, best: int) -> None:
