@@ -21,6 +21,7 @@ NAMES = (
     "EMBEDDERS",
     "RATE_LIMIT",
     "DISCORD",
+    "WORKSHOP",
     "DATABASE_URL",
     "SECRET_KEY",
     "OLD_SECRET_KEYS",
@@ -55,6 +56,8 @@ class Settings:
     rate_limit: bool
     discord: bool
     """Whether groups may post to Discord."""
+    workshop: bool
+    """Whether packs may be made and used."""
 
     @classmethod
     def load(cls, environ: Mapping[str, str] = os.environ) -> Self:
@@ -75,6 +78,7 @@ class Settings:
             proxies=_proxies(given("PROXIES")),
             rate_limit=_on_or_off("RATE_LIMIT", given("RATE_LIMIT") or "on"),
             discord=_on_or_off("DISCORD", given("DISCORD") or "off"),
+            workshop=_on_or_off("WORKSHOP", given("WORKSHOP") or "on"),
         )
 
 

@@ -1,6 +1,7 @@
 """`webgame check`: validates an adventure, and reports its balance."""
 
 import sys
+from collections.abc import Sized
 from pathlib import Path
 
 import click
@@ -23,9 +24,9 @@ from webgame.rules.words import counted
 )
 @click.option("--seed", type=int, default=1, show_default=True, help="Picks the dice.")
 def check(file: Path, runs: int, seed: int) -> None:
-    """Report every problem in an adventure FILE, then play it to measure its balance."""
+    """Report every problem in an adventure or pack FILE, then play it to measure its balance."""
     try:
-        adventure = open_adventure(file)
+        adventure = open_adventure(file, needs_story=False)
     except BrokenAdventure as broken:
         count = counted(len(broken.problems), "problem")
         click.echo(f"{click.format_filename(file)} has {count}.\n{broken}", err=True)
@@ -34,10 +35,13 @@ def check(file: Path, runs: int, seed: int) -> None:
         warn(character.sheet, f"characters.{name}.")
     for warning in adventure.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    sizes = counted(len(adventure.characters), "character"), counted(len(adventure.scenes), "scene")
+    parts: dict[str, Sized] = {"character": adventure.characters, "scene": adventure.scenes}
+    if not adventure.has_story:
+        parts |= {"weapon": adventure.weapons, "opponent": adventure.opponents}
+    sizes = [counted(len(part), name) for name, part in parts.items()]
     warned = f", {counted(len(adventure.warnings), 'warning')}" if adventure.warnings else ""
     click.echo(f"{adventure.title}: {', '.join(sizes)}, no problems{warned}.")
-    if not runs:
+    if not (runs and adventure.has_story):
         return
 
     length = runs * len(adventure.characters) * len(PLAYERS)

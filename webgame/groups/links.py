@@ -7,19 +7,19 @@ it, and a copy of the database alone opens nothing. This is version 1 of a store
 import hmac
 import re
 import secrets
-from base64 import b32encode
 
 from webgame.groups.model import Group, Member
+from webgame.storage.tokens import base32
 
 
 def new_id() -> str:
     """A new id of 60 random bits, in lower-case letters and digits."""
-    return _base32(secrets.token_bytes(10))[:12]
+    return base32(secrets.token_bytes(10))[:12]
 
 
 def new_ticket() -> str:
     """A random token, never stored, by which a form that is sent twice is recognised."""
-    return _base32(secrets.token_bytes(15))
+    return base32(secrets.token_bytes(15))
 
 
 def ids_for(key: bytes, ticket: str, *names: str) -> list[str]:
@@ -51,9 +51,4 @@ def matches(given: str, secret: str) -> bool:
 
 
 def _secret(key: bytes, *parts: str) -> str:
-    return _base32(hmac.digest(key, "\n".join(["link 1", *parts]).encode(), "sha256")[:15])
-
-
-def _base32(data: bytes) -> str:
-    """Bytes in base 32, which has no marks that chat apps take for formatting or a link's end."""
-    return b32encode(data).decode().lower()
+    return base32(hmac.digest(key, "\n".join(["link 1", *parts]).encode(), "sha256")[:15])

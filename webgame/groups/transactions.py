@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from webgame.groups import limits
 from webgame.groups.errors import Forbidden, Missing, Outsider
 from webgame.groups.model import NOTICE, Attempt, Challenge, Draft, Entry, Group, LogLine, Member
 from webgame.storage.errors import Unavailable
+from webgame.storage.lazy import LazyDatabase
 from webgame.storage.location import in_use
 
 if TYPE_CHECKING:
@@ -95,18 +95,12 @@ class Groups:
         self.location = location
         self.key = key
         self.clock = clock
-        self._database: Database | None = None
-        self._opening = Lock()
+        self.lazy_database = LazyDatabase(location)
         self._ready = False
 
     @property
     def database(self) -> "Database":
-        with self._opening:
-            if self._database is None:
-                from webgame.storage.database import Database
-
-                self._database = Database(self.location)
-            return self._database
+        return self.lazy_database.get()
 
     def check(self) -> None:
         """Migrates the database, if there is one yet, and raises if it cannot be used."""
@@ -127,8 +121,7 @@ class Groups:
             yield Store(connection)
 
     def close(self) -> None:
-        if self._database:
-            self._database.close()
+        self.lazy_database.close()
 
     def checkpoint(self) -> None:
         """Leaves all of a SQLite database in its one file, once the server's workers have ended."""
@@ -146,7 +139,7 @@ class Groups:
     @contextmanager
     def open_group(self, group_id: str, mode: "Mode") -> Iterator[tuple["Store", Group]]:
         """Opens a transaction on a group. The caller must still check who is asking."""
-        if not (self._database or in_use(self.location)):
+        if not self.lazy_database.exists:
             raise Outsider
         with self.store(mode) as store:
             group = store.get(Group, group_id) if mode == "read" else store.lock(group_id)

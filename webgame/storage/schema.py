@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 PREFIX = "webgame_"
 """The start of each table's name, so that the database can be shared with other programs."""
 VERSION_TABLE = f"{PREFIX}schema"
@@ -139,4 +139,21 @@ webhooks = Table(
     *_required(Text, "encrypted_address", "status"),
     *_required(BigInteger, "last_line", "last_day", "not_before", "failures"),
     Column("posted_at", BigInteger),
+)
+
+packs = Table(
+    f"{PREFIX}packs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *_required(Text, "token", "title", "draft", "history_json", "last_form", "published"),
+    *_required(BigInteger, "revision", "version", "created", "changed"),
+    Index(f"{PREFIX}packs_by_token", "token", unique=True),
+)
+
+pack_reports = Table(
+    f"{PREFIX}pack_reports",
+    metadata,
+    _part_of(packs, "pack_id", primary_key=True),
+    *_required(Text, "report_json"),
+    *_required(BigInteger, "running_until"),
 )

@@ -11,6 +11,7 @@ from webgame.groups.discord.client import DiscordClient, connection_to_discord
 from webgame.groups.discord.poster import DiscordPoster
 from webgame.groups.transactions import Groups
 from webgame.odds.pool import SolverPool
+from webgame.packs.packs import Packs
 from webgame.settings import Settings
 from webgame.storage.errors import Unavailable, WrongKey
 from webgame.storage.keys import BadKeys
@@ -73,6 +74,7 @@ def build_app(settings: Settings) -> Flask:
     app.url_map.strict_slashes = False
     solvers, all_groups = SolverPool(), open_groups(settings)
     app.extensions.update(settings=settings, solvers=solvers, groups=all_groups)
+    app.extensions["packs"] = Packs(all_groups.lazy_database)
     if settings.discord:  # Whatever serves the app starts it, in each process that it forks.
         client = DiscordClient(settings.public_url, connection_to_discord)
         app.extensions["discord"] = DiscordPoster(all_groups, solvers, client)

@@ -1,8 +1,9 @@
-"""Accessors for the app's settings and solvers, and for the kind of request."""
+"""Accessors for the app's settings, solvers and packs, and for the kind of request."""
 
 from flask import current_app, request
 
 from webgame.odds.pool import SolverPool
+from webgame.packs.packs import Packs
 from webgame.settings import Settings
 
 EMBED_PREFIX = "/embed/"
@@ -15,6 +16,11 @@ def settings() -> Settings:
 
 def solvers() -> SolverPool:
     found: SolverPool = current_app.extensions["solvers"]
+    return found
+
+
+def packs() -> Packs:
+    found: Packs = current_app.extensions["packs"]
     return found
 
 

@@ -53,7 +53,8 @@ def read_boost(table: TomlTable) -> Boost | None:
             changes[name] = table.option(name, option, word)
     boost = Boost(game, {name: change for name, change in changes.items() if change})
     if len(table.values) == 1:
-        table.findings.report(table.place, "Add an option to change, such as: rolls = 1")
+        message = "Add an option to change, such as: rolls = 1"
+        table.findings.report(table.place, message, "Say what it changes in that game.")
     elif words := {name: c for name, c in boost.changes.items() if isinstance(c, str)}:
         _play_once(StoryChallenge(game, words), table)
     return boost

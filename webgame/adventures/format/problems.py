@@ -14,6 +14,10 @@ class Problem(NamedTuple):
     """Its line, or 0 if it concerns the whole file."""
     place: Place
     message: str
+    in_form: str = ""
+    """The message for someone who edits by forms, if `message` speaks of the file's syntax."""
+    missing: Place = ()
+    """The keys, from `place` on, of what should be added."""
 
     def __str__(self) -> str:
         keys = (f"[{k + 1}]" if isinstance(k, int) else f".{quoted(k)[1:-1]}" for k in self.place)
@@ -21,9 +25,13 @@ class Problem(NamedTuple):
         return f"{', '.join(where)}: {self.message}" if where else self.message
 
 
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
+
+
 class BrokenAdventure(InputError):
     def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
+        self.problems = in_order(problems)
         super().__init__("\n".join(map(str, self.problems)))
 
     @classmethod

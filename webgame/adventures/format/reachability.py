@@ -29,7 +29,8 @@ def check_routes(adventure: Adventure, findings: Findings) -> None:
     for name in routes:
         if name not in reached:
             message = f'Nothing that can be reached leads here. Add go = "{name}", or remove it.'
-            findings.report(_place(adventure, name), message)
+            in_form = "No player can get here. Make a choice lead here, or delete this."
+            findings.report(_place(adventure, name), message, in_form)
 
     # A way on that is missing or misspelt has been reported. It might lead anywhere.
     unknown = {go for onward in routes.values() for go in onward if go not in routes}
@@ -48,7 +49,8 @@ def check_routes(adventure: Adventure, findings: Findings) -> None:
             message = f"The loop through {names} has no way out. Add a choice that leaves it."
             findings.report(_place(adventure, name), message)
     if not any(ending.victory for ending in adventure.endings.values()):
-        findings.report(("endings",), "No ending can be won. Give one: victory = true")
+        in_form = "No ending can be won. Add an ending that counts as a victory."
+        findings.report(("endings",), "No ending can be won. Give one: victory = true", in_form)
     _check_decks_deal(adventure, findings)
 
 
@@ -94,9 +96,11 @@ def _place(adventure: Adventure, name: str) -> Place:
 
 def _check_scene(adventure: Adventure, scene: Scene, place: Place, findings: Findings) -> None:
     for index, choice in enumerate(scene.choices):
-        if nowhere := [k if choice.lose else "it" for k, o in choice.outcomes.items() if not o.go]:
-            message = f'This is a dead end. Say where {listed(nowhere)} should lead: go = "…"'
-            findings.report((*place, "choices", index), message)
+        if nowhere := [key for key, outcome in choice.outcomes.items() if not outcome.go]:
+            which = listed(nowhere) if choice.lose else "it"
+            message = f'This is a dead end. Say where {which} should lead: go = "…"'
+            in_form = "This is a dead end. Choose where it leads."
+            findings.report((*place, "choices", index), message, in_form, (nowhere[0], "go"))
     stranded = [name for name in adventure.characters if not _has_sure_choice(scene, name)]
     if scene.choices and stranded:
         findings.report(
@@ -126,4 +130,7 @@ def _check_decks_deal(adventure: Adventure, findings: Findings) -> None:
         onward = _reachable_from(deck.scenes, routes)
         if deck.scenes and name not in onward and onward <= set(routes):
             message = f'None of its scenes comes back for the next draw. Give them go = "{name}".'
-            findings.report(("decks", name), message)
+            in_form = (
+                "None of its scenes comes back for the next draw. Make them lead to this deck."
+            )
+            findings.report(("decks", name), message, in_form)

@@ -4,14 +4,15 @@ Version 2 only adds keys to version 1, so both are read alike.
 """
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from webgame.adventures.effects import Effects
 from webgame.adventures.format.challenges import read_boost, read_challenge
 from webgame.adventures.format.characters import CharacterReader
-from webgame.adventures.format.problems import BrokenAdventure, Place
+from webgame.adventures.format.problems import BrokenAdventure, Place, Problem, in_order
 from webgame.adventures.format.reachability import check_routes
 from webgame.adventures.format.source import MAX_BYTES, read_toml
 from webgame.adventures.format.tables import Findings, TomlTable, hint
@@ -52,25 +53,57 @@ _UNSUPPLIED = {
     "ammo": "No weapon takes the ammo {name}. {hint}",
     "item or ammo": "There is no item or ammo {name}. {hint}",
     "weapon": "Nothing gives the weapon {name}. {hint}",
-    "score": "No outcome adds to the score. Give one: score = 10",
+    "score": "No outcome adds to the score. Give one some points, or remove this.",
 }
 _NO_AMMO = "Nothing gives {name} ammo. Add it to a character's or an outcome's ammo."
+_STORY_KEYS = "start", "scenes", "decks", "endings"
 
 
-def open_adventure(path: Path) -> Adventure:
+@dataclass(frozen=True, eq=False)
+class CheckedFile:
+    """All that reading a file found, whether or not it can be played."""
+
+    values: Mapping[str, Any] = field(default_factory=dict)
+    adventure: Adventure | None = None
+    """What could be made of it. If there are problems, its names cannot be trusted."""
+    problems: Sequence[Problem] = ()
+    warnings: Sequence[Problem] = ()
+    is_toml: bool = True
+
+
+def open_adventure(path: Path, needs_story: bool = True) -> Adventure:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise BrokenAdventure.because(f"It cannot be read: {error.strerror}.") from None
-    return read_adventure(data)
+    return read_adventure(data, needs_story)
 
 
-def read_adventure(data: bytes) -> Adventure:
+def read_adventure(data: bytes, needs_story: bool = True) -> Adventure:
     """Reads an adventure, or raises `BrokenAdventure` with every problem in it."""
-    values, lines = read_toml(data)
+    file = check_file(data, needs_story)
+    if file.problems or not file.adventure:
+        raise BrokenAdventure(file.problems)
+    return replace(file.adventure, warnings=tuple(map(str, file.warnings)))
+
+
+def check_file(data: bytes, needs_story: bool = False) -> CheckedFile:
+    """Reads as much of a file as it can. A pack needs no story, unless it has part of one."""
+    try:
+        values, lines = read_toml(data)
+    except BrokenAdventure as broken:
+        return CheckedFile(problems=broken.problems, is_toml=False)
     findings = Findings(lines)
-    top = TomlTable(findings, (), values)
+    try:
+        adventure = _read(TomlTable(findings, (), values), needs_story)
+    except BrokenAdventure as broken:
+        return CheckedFile(values, problems=broken.problems)
+    return CheckedFile(values, adventure, in_order(findings.problems), in_order(findings.warnings))
+
+
+def _read(top: TomlTable, needs_story: bool) -> Adventure:
+    findings = top.findings
     top.require("format", f"Start the file with: format = {VERSION}")
     if top.get("format", VERSION) not in (1, VERSION):
         top.report(
@@ -78,6 +111,11 @@ def read_adventure(data: bytes) -> Adventure:
         )
         raise BrokenAdventure(findings.problems)
     reader = _AdventureReader(top)
+    top.require("title", 'Add a line such as: title = "The Cellar"', "Give it a title.")
+    if needs_story or any(map(top.raw, _STORY_KEYS)):
+        top.require("characters", "Add one, such as [characters.hero].", "Add a character to play.")
+        top.require("scenes", "Add one, such as [scenes.door].", "Add a scene.")
+        top.require("start", 'Name the first scene, as in: start = "door"', "Choose a first scene.")
     adventure = reader.adventure()
     for table in findings.tables:
         table.close()
@@ -85,10 +123,7 @@ def read_adventure(data: bytes) -> Adventure:
         _check_supplies(findings)
         check_routes(adventure, findings)
         _check_texts_can_be_read(adventure, reader.outcomes, findings)
-    if findings.problems:
-        raise BrokenAdventure(findings.problems)
-    warnings = sorted(dict.fromkeys(findings.warnings), key=lambda warning: warning.line)
-    return replace(adventure, warnings=tuple(map(str, warnings)))
+    return adventure
 
 
 class _AdventureReader:
@@ -112,10 +147,6 @@ class _AdventureReader:
 
     def adventure(self) -> Adventure:
         top = self.top
-        top.require("title", 'Add a line such as: title = "The Cellar"')
-        top.require("characters", "Add one, such as [characters.hero].")
-        top.require("scenes", "Add one, such as [scenes.door].")
-        top.require("start", 'Name the first scene, as in: start = "door"')
         self._check_ids_differ()
         decks = {name: self._deck(table) for name, table in self.decks.items()}
         homes = {name: [d for d in decks if name in decks[d].scenes] for name in self.scenes}
@@ -161,7 +192,9 @@ class _AdventureReader:
         return Item(table.line("name") or name, table.line("text"), outcome, boost)
 
     def _deck(self, table: TomlTable) -> Deck:
-        table.require("scenes", 'List its scenes, as in: scenes = ["ford", "mill"]')
+        table.require(
+            "scenes", 'List its scenes, as in: scenes = ["ford", "mill"]', "Choose its scenes."
+        )
         table.require("go", "Say where the story goes once the deck's scenes are drawn.")
         names = dict.fromkeys(table.texts("scenes", MAX_SCENES))
         scenes = tuple(
@@ -217,7 +250,11 @@ class _AdventureReader:
         if table.raw("challenge") is None and not {"win", "lose", *by_degree} & set(table.values):
             return Choice(key, text, needs, spend, None, then, None, {}, secret, always=always)
 
-        table.require("challenge", "Only a challenge has “win” and “lose”. Add one, or use “then”.")
+        table.require(
+            "challenge",
+            "Only a challenge has “win” and “lose”. Add one, or use “then”.",
+            "Choose a game.",
+        )
         if "then" in table.values:
             table.report("then", "A challenge has “win” and “lose” instead.")
         given = table.table("challenge")
@@ -255,7 +292,11 @@ class _AdventureReader:
 def _as_death(table: TomlTable, key: str, outcome: Outcome, go: str) -> Outcome:
     """The outcome of a lost fight."""
     if outcome.effects != Effects() or outcome.go not in (go, DEATH):
-        table.report(key, "To lose a fight is to die. Keep only the “text” of this outcome.")
+        table.report(
+            key,
+            "To lose a fight is to die. Keep only the “text” of this outcome.",
+            "To lose a fight is to die. Clear all but the text of this outcome.",
+        )
     return replace(outcome, go=DEATH)
 
 
@@ -287,4 +328,8 @@ def _check_texts_can_be_read(
     most = max((character.sheet.max_hp for character in adventure.characters.values()), default=0)
     for place, outcome in outcomes.items():
         if outcome.text and not outcome.death_text and -outcome.effects.hp >= most:
-            findings.warn(place, "Nobody survives this to read its “text”. Write that as “fatal”.")
+            findings.warn(
+                place,
+                "Nobody survives this to read its “text”. Write that as “fatal”.",
+                "Nobody survives to read this text. Move it to “Text if this kills”.",
+            )

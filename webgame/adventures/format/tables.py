@@ -42,26 +42,24 @@ class Findings:
         self.tables: list[TomlTable] = []
         self._lines = lines
 
-    def warn(self, place: Place, message: str) -> None:
-        self.warnings.append(self._problem(place, message))
+    def warn(self, place: Place, message: str, in_form: str = "") -> None:
+        self.warnings.append(Problem(self._line(place), place, message, in_form))
 
     def report_excess(self, place: Place, count: int, most: int) -> None:
         if count > most:
             self.incomplete = True
             self.report(place, f"It has {count} entries. Cut it to {most}.")
 
-    def report(self, place: Place, message: str) -> None:
-        self.problems.append(self._problem(place, message))
+    def report(self, place: Place, message: str, in_form: str = "", missing: Place = ()) -> None:
+        self.problems.append(Problem(self._line(place), place, message, in_form, missing))
         if len(self.problems) == MAX_PROBLEMS:
             last = max(problem.line for problem in self.problems)
             stop = Problem(last, (), f"The check stops at {MAX_PROBLEMS} problems.")
             raise BrokenAdventure([*self.problems, stop])
 
-    def _problem(self, place: Place, message: str) -> Problem:
+    def _line(self, place: Place) -> int:
         enclosing = (place[:depth] for depth in range(len(place), 0, -1))
-        return Problem(
-            next((self._lines[p] for p in enclosing if p in self._lines), 0), place, message
-        )
+        return next((self._lines[p] for p in enclosing if p in self._lines), 0)
 
 
 class TomlTable:
@@ -71,15 +69,15 @@ class TomlTable:
         self.findings, self.place, self.values = findings, place, values
         self._by_lower_case = {key.lower(): value for key, value in reversed(values.items())}
         self._asked: dict[str, None] = {}
-        self._missing: dict[str, str] = {}
+        self._missing: dict[str, tuple[str, str]] = {}
         findings.tables.append(self)
 
-    def report(self, key: str, message: str) -> None:
-        self.findings.report((*self.place, key), message)
+    def report(self, key: str, message: str, in_form: str = "") -> None:
+        self.findings.report((*self.place, key), message, in_form)
 
-    def require(self, key: str, advice: str) -> None:
+    def require(self, key: str, advice: str, in_form: str = "") -> None:
         if self.raw(key) in (None, "", [], {}):
-            self._missing[key] = advice
+            self._missing[key] = advice, in_form or advice
 
     def close(self) -> None:
         """Reports unknown and missing keys. A misspelt key is one problem, not two."""
@@ -87,8 +85,8 @@ class TomlTable:
             if key not in self._asked:
                 self.report(key, f"Unknown key {quoted(key)}. {hint(key, self._asked)}")
                 self._missing.pop(nearest(key, self._asked), None)
-        for key, advice in self._missing.items():
-            self.findings.report(self.place, f"{quoted(key)} is missing. {advice}")
+        for key, (advice, in_form) in self._missing.items():
+            self.findings.report(self.place, f"{quoted(key)} is missing. {advice}", in_form, (key,))
 
     def raw(self, key: str) -> Any:
         self._asked[key] = None
@@ -98,7 +96,8 @@ class TomlTable:
     def get(self, key: str, default: T) -> T:
         value = self.raw(key)
         if value is not None and type(value) is not type(default):
-            self.report(key, f"It must be {_KINDS[type(default)]}.")
+            in_form = "It must be a whole number." if type(default) is int else ""
+            self.report(key, f"It must be {_KINDS[type(default)]}.", in_form)
             return default
         return default if value is None else value
 

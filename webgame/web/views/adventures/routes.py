@@ -17,6 +17,7 @@ from webgame.web.views.adventures.actions import after_form
 from webgame.web.views.adventures.forecasts import forecast_asked
 from webgame.web.views.adventures.markdown import markdown
 from webgame.web.views.adventures.storage import (
+    find_story,
     library,
     load_best,
     load_run,
@@ -50,7 +51,7 @@ def index() -> BaseResponse:
 @blueprint.route("/adventures/<slug>", methods=["GET", "POST"])
 @blueprint.route("/embed/adventures/<slug>", methods=["GET", "POST"], endpoint="embed")
 def play(slug: str) -> BaseResponse:
-    entry = library().find(slug)
+    entry = find_story(slug)
     if not (entry and entry.adventure):
         run = load_run(slug)
         if not (entry or run):
@@ -70,7 +71,7 @@ def play(slug: str) -> BaseResponse:
 @blueprint.post("/embed/adventures/<slug>/save", endpoint="embed_save")
 def save(slug: str) -> Response:
     """Downloads the run. It works even while the adventure's file is broken or gone."""
-    entry, run = library().find(slug), load_run(slug)
+    entry, run = find_story(slug), load_run(slug)
     if not run:
         abort(404, "There is no run of this adventure to save.")
     title = entry.adventure.title if entry and entry.adventure else ""
@@ -115,7 +116,7 @@ def _reply(view: AdventureView) -> BaseResponse:
 
 def _slug_of(save: Save) -> str:
     """The slug of the adventure that a save belongs to: the one it names, or else a listed one."""
-    named = library().find(save.adventure)
+    named = find_story(save.adventure)
     if named and named.adventure and save.is_of(named.slug, named.adventure):
         return named.slug
     listing = library().listing()

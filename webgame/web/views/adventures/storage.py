@@ -1,13 +1,14 @@
-"""Where adventures and runs are kept: the data folder, the session, and an uploaded file."""
+"""Where adventures and runs are kept: the data folder, packs, the session, and an uploaded file."""
 
 from flask import request, session
 
 from webgame.adventures.library import AdventureFile, Library
 from webgame.adventures.run import Run
 from webgame.adventures.saves import MAX_BYTES, BadSave, Save
+from webgame.packs.links import is_pack
 from webgame.rules.errors import InputError
 from webgame.storage.location import ADVENTURES_FOLDER
-from webgame.web.context import settings
+from webgame.web.context import packs, settings
 from webgame.web.middleware.sessions import replace_session
 
 
@@ -16,8 +17,17 @@ def library() -> Library:
 
 
 def find_adventure(slug: str) -> AdventureFile | None:
-    """The adventure at an address."""
-    return library().find(slug)
+    """The adventure at an address: a file's, or a pack's, which may have no story."""
+    if not is_pack(slug):
+        return library().find(slug)
+    adventure = packs().find(slug) if settings().workshop else None
+    return AdventureFile(slug, "", adventure, ()) if adventure else None
+
+
+def find_story(slug: str) -> AdventureFile | None:
+    """The same, unless it has no story to play."""
+    entry = find_adventure(slug)
+    return None if entry and entry.adventure and not entry.adventure.has_story else entry
 
 
 def save_run(slug: str, run: Run | None, best: int) -> None:

@@ -9,7 +9,7 @@ from webgame.rules.errors import InputError, quoted
 from webgame.rules.games import find_game
 from webgame.web.query import PageOptions, args_of, read_query
 from webgame.web.urls import site_url
-from webgame.web.views.adventures.storage import library
+from webgame.web.views.adventures.storage import find_story
 from webgame.web.views.embedding.snippet import WIDTH, Snippet
 
 
@@ -57,7 +57,7 @@ def _of_game(name: str, query: bytes) -> Snippet:
 
 
 def _of_adventure(slug: str, query: bytes) -> Snippet:
-    entry = library().find(slug)
+    entry = find_story(slug)
     if not (entry and entry.adventure):
         raise InputError(f"There is no adventure {quoted(slug)} here.")
     return Snippet.of_adventure(slug, entry.adventure.title, PageOptions.read(args_of(query)))

@@ -1,7 +1,6 @@
 """Founding, joining, signing in and out. Only a POST signs in, so a link preview does nothing."""
 
 import re
-import unicodedata
 from contextlib import suppress
 
 from flask import g, redirect, request, session, url_for
@@ -14,6 +13,7 @@ from webgame.groups.time_zones import zones_by_region
 from webgame.rules.errors import Unreadable
 from webgame.web.context import settings
 from webgame.web.middleware.cookie_check import see_other
+from webgame.web.passphrase import WRONG_PASSPHRASE, gave_passphrase
 from webgame.web.views.groups import bookmarks, sharing
 from webgame.web.views.groups.context import all_groups, back_to, read_transaction, sign_in
 from webgame.web.views.groups.page import PostedForm, respond
@@ -24,7 +24,8 @@ _LINK_END = re.compile(r"/[a-z2-7]{12}/(join|key/[a-z2-7]{12})/[a-z2-7]{24}")
 def start() -> BaseResponse:
     with PostedForm() as form:
         if form.posted:
-            _check_passphrase(request.form.get("passphrase", ""))
+            if not gave_passphrase():
+                raise Forbidden(WRONG_PASSPHRASE, field="passphrase")
             name, zone, nickname, ticket = (
                 request.form.get(field, "") for field in ("name", "zone", "nickname", "ticket")
             )
@@ -102,14 +103,3 @@ def _signed_in() -> Member | None:
     with suppress(Outsider), read_transaction() as tx:
         return tx.me
     return None
-
-
-def _check_passphrase(typed: str) -> None:
-    given, wanted = (
-        unicodedata.normalize("NFKC", text).strip()
-        for text in (typed, settings().group_passphrase or "")
-    )
-    if wanted and not links.matches(given, wanted):
-        raise Forbidden(
-            "That is not the passphrase. Ask whoever runs this server for it.", field="passphrase"
-        )

@@ -1,0 +1,86 @@
+"""A pack as the database holds it, and its source once read."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from webgame.adventures.format.reader import CheckedFile, check_file
+from webgame.adventures.format.tables import MAX_LINE
+from webgame.packs import links
+from webgame.packs.errors import EditRefused
+from webgame.packs.history import EditHistory
+from webgame.rules.words import counted
+
+UNTITLED = "Untitled pack"
+
+
+@lru_cache(maxsize=16)
+def checked(source: str) -> CheckedFile:
+    """A source as read, with its problems. Callers share it, so none may change its values."""
+    return check_file(source.encode())
+
+
+@dataclass(frozen=True)
+class Pack:
+    id: str
+    token: str
+    """See `links`."""
+    draft: str
+    """The source that its author is editing."""
+    created: int
+    changed: int
+    title: str = UNTITLED
+    """The draft's title, so that a list of packs need parse none."""
+    history_json: str = EditHistory().dump()
+    last_form: str = ""
+    """Which of the editor's forms made the last change."""
+    revision: int = 0
+    """Counts every change to the row."""
+    published: str = ""
+    """The source that players get, or ""."""
+    version: int = 0
+    """Counts the changes to `published`."""
+
+    @cached_property
+    def history(self) -> EditHistory:
+        return EditHistory.load(self.history_json)
+
+    @property
+    def slug(self) -> str:
+        """The published adventure's name in addresses."""
+        return links.PUBLISHED + self.id
+
+    @property
+    def draft_slug(self) -> str:
+        return links.DRAFT + self.token
+
+    def with_draft(self, source: str, history: EditHistory) -> "Pack":
+        title = checked(source).values.get("title")
+        words = title.split() if isinstance(title, str) else []
+        title = "".join(filter(str.isprintable, " ".join(words)))[:MAX_LINE] or self.title
+        return replace(self, draft=source, title=title, history_json=history.dump())
+
+    def edited(self, source: str, label: str, joins: bool = False) -> "Pack":
+        """The pack with a new draft, as a step that can be undone. See `EditHistory.after`."""
+        if source == self.draft:
+            return self
+        return self.with_draft(source, self.history.after(self.draft, source, label, joins))
+
+    def undone(self) -> "Pack":
+        if not self.history.undo:
+            raise EditRefused("There is nothing to undo.")
+        history, source = self.history.undone(self.draft)
+        return self.with_draft(source, history)
+
+    def redone(self) -> "Pack":
+        if not self.history.redo:
+            raise EditRefused("There is nothing to redo.")
+        history, source = self.history.redone(self.draft)
+        return self.with_draft(source, history)
+
+    def with_draft_published(self) -> "Pack":
+        if problems := checked(self.draft).problems:
+            raise EditRefused(f"Mend {counted(len(problems), 'problem')} first, and then publish.")
+        return replace(self, published=self.draft, version=self.version + 1)
+
+    def unpublished(self) -> "Pack":
+        return replace(self, published="", version=self.version + 1)

@@ -1,0 +1,51 @@
+"""The SQL queries on packs."""
+
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from webgame.packs.model import Pack
+from webgame.storage.schema import packs
+
+_NAMES = [field.name for field in fields(Pack)]
+
+
+class PackStore:
+    """The queries of one transaction."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def count(self) -> int:
+        return self.connection.scalar(select(func.count()).select_from(packs)) or 0
+
+    def with_token(self, token: str) -> Pack | None:
+        row = self.connection.execute(select(packs).where(packs.c.token == token)).first()
+        return Pack(**row._asdict()) if row else None
+
+    def titles(self, tokens: list[str]) -> dict[str, tuple[str, str]]:
+        """The id and title of each of these packs that exists, by token."""
+        found = select(packs.c.token, packs.c.id, packs.c.title).where(packs.c.token.in_(tokens))
+        return {token: (id_, title) for token, id_, title in self.connection.execute(found)}
+
+    def version(self, pack_id: str) -> int | None:
+        found: int | None = self.connection.scalar(select(packs.c.version).filter_by(id=pack_id))
+        return found
+
+    def published(self, pack_id: str) -> str:
+        return self.connection.scalar(select(packs.c.published).filter_by(id=pack_id)) or ""
+
+    def add(self, pack: Pack) -> None:
+        self.connection.execute(packs.insert(), {name: getattr(pack, name) for name in _NAMES})
+
+    def swap(self, old: Pack, new: Pack) -> bool:
+        """Writes what differs, unless the row has changed since `old` was read."""
+        changes: dict[str, Any] = {
+            name: getattr(new, name) for name in _NAMES if getattr(new, name) != getattr(old, name)
+        }
+        same = packs.c.id == old.id, packs.c.revision == old.revision
+        return self.connection.execute(packs.update().where(*same).values(changes)).rowcount == 1
+
+    def delete(self, pack_id: str) -> None:
+        self.connection.execute(packs.delete().where(packs.c.id == pack_id))
