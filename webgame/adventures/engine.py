@@ -31,11 +31,14 @@ class Engine:
     adventure: Adventure
     dice_key: bytes
 
-    def begin(self, character: str, seed: str) -> Run:
+    def begin(self, character: str, seed: str, place: str = "") -> Run:
+        """A new run, from the start or, for an author who tries a draft, from any place."""
+        if place and not (self.adventure.page(place) or place in self.adventure.decks):
+            raise IllegalMove("That scene is no longer in this adventure.")
         if character not in self.adventure.characters:
             raise IllegalMove("That character is not in this adventure. Choose another.")
         run = Run(character, self.adventure.characters[character].sheet, seed)
-        return self._arrive(run, self.adventure.start)
+        return self._arrive(run, place or self.adventure.start)
 
     def policy(self, run: Run) -> Policy:
         return Policy(self.dice_key, SCOPE, hints=run.sheet.science)

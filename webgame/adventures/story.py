@@ -230,7 +230,7 @@ class Adventure:
 
     @property
     def has_story(self) -> bool:
-        return bool(self.scenes)
+        return bool(self.start)
 
     @property
     def choices(self) -> Iterator[Choice]:

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from webgame.adventures.format.reader import CheckedFile, check_file
+from webgame.adventures.format.source import MAX_BYTES
 from webgame.adventures.format.tables import MAX_LINE
+from webgame.adventures.text import decoded
 from webgame.packs import links
 from webgame.packs.errors import EditRefused
 from webgame.packs.history import EditHistory
@@ -17,6 +19,22 @@ UNTITLED = "Untitled pack"
 def checked(source: str) -> CheckedFile:
     """A source as read, with its problems. Callers share it, so none may change its values."""
     return check_file(source.encode())
+
+
+def source_from(data: bytes) -> str:
+    """A pasted or uploaded file as a draft. It need not be valid, as it can be mended there."""
+    source = decoded(data)
+    if "\0" in source:
+        raise EditRefused("This is not a text file. Save it as plain text in UTF-8.")
+    return within_limit(source)
+
+
+def within_limit(source: str) -> str:
+    if len(source.encode()) > MAX_BYTES:
+        raise EditRefused(
+            f"That would make the pack too large: the limit is {MAX_BYTES // 1000} KB."
+        )
+    return source
 
 
 @dataclass(frozen=True)

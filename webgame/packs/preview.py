@@ -71,7 +71,7 @@ def preview_of(file: CheckedFile) -> Adventure | None:
     return replace(
         draft,
         title=draft.title or "Untitled",
-        start=known(draft.start),
+        start=known(draft.start) if draft.scenes else "",
         characters=draft.characters or {"nobody": NOBODY},
         scenes={name: with_choices(name, scene) for name, scene in scenes.items()},
         decks={name: onward(deck) for name, deck in decks.items()},

@@ -1,9 +1,9 @@
 """Reads the parts of a file that concern a character: sheets, needs and effects."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from webgame.adventures.effects import Effects, Needs
 from webgame.adventures.format.tables import TomlTable, nearest
@@ -20,7 +20,6 @@ MAX_GAINS = 4
 MAX_NEEDED_WEAPONS = 12
 MAX_POINTS = 1000
 
-T = TypeVar("T")
 _CATALOGUED: dict[str, Option] = {"weapon": WEAPONS, "opponent": OPPONENT}
 _LONE_COUNT = re.compile(
     r"(?i)(?<![^,;\n]) *(?:ammo +)?(?:[x×]\d+|\d+[x×])(?: +ammo)? *(?![^,;\n])"
@@ -36,16 +35,12 @@ class CharacterReader:
     catalogues: dict[str, Mapping[str, str | None]] = field(default_factory=dict)
     """The file's weapons and opponents: notation by id, or None if it was reported as bad."""
 
-    def add_catalogue(self, table: TomlTable, option: str) -> None:
-        entries = {name: table.get(name, "") for name in table.ids(100)}
-        self.catalogues[option] = {
-            name: text if table.option(name, _CATALOGUED[option], text) else None
-            for name, text in entries.items()
-        }
-
-    def listed(self, option: str, read: Callable[[str], T]) -> dict[str, T]:
-        """The file's weapons or opponents by id, without any that were reported as bad."""
-        return {name: read(text) for name, text in self.catalogues[option].items() if text}
+    def add_catalogue(self, table: TomlTable, option: str, most: int) -> dict[str, Any]:
+        """Reads the file's weapons or opponents, and gives the option's value for each good one."""
+        entries = {name: table.get(name, "") for name in table.ids(most)}
+        read = {name: table.option(name, _CATALOGUED[option], t) for name, t in entries.items()}
+        self.catalogues[option] = {name: t if read[name] else None for name, t in entries.items()}
+        return {name: value for name, value in read.items() if value}
 
     def sheet(self, table: TomlTable) -> Sheet:
         hp = table.number("hp", 1, Sheet.most("hp"), default=10)

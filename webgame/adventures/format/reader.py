@@ -34,7 +34,6 @@ from webgame.adventures.story import (
 )
 from webgame.rules.errors import quoted
 from webgame.rules.game import Degree
-from webgame.rules.gear.notation import read_opponent, read_weapon
 
 VERSION = 2
 MAX_SCENES = 300
@@ -45,6 +44,16 @@ MAX_RANDOM_CHOICES = 24
 MAX_DECKS = 6
 MAX_MARKS = 20
 MAX_AMMO_KINDS = 6
+MAX_ENTRIES = {
+    "characters": 8,
+    "items": 100,
+    "weapons": 100,
+    "opponents": 100,
+    "scenes": MAX_SCENES,
+    "decks": MAX_DECKS,
+    "endings": 30,
+    "asides": 20,
+}
 
 _DEFAULT_DEATH = Ending("You died", "Your story ends here.", "ruin", (), victory=False)
 _UNSUPPLIED = {
@@ -133,15 +142,17 @@ class _AdventureReader:
         self.top = top
         self.outcomes: dict[Place, Outcome] = {}
         """Every outcome that has been read, by its place in the file."""
-        self.characters = top.named("characters", 8)
-        self.items = top.named("items", 100)
+        self.characters = top.named("characters", MAX_ENTRIES["characters"])
+        self.items = top.named("items", MAX_ENTRIES["items"])
         self.scenes = top.named("scenes", MAX_SCENES)
         self.decks = top.named("decks", MAX_DECKS)
-        self.endings = top.named("endings", 30)
+        self.endings = top.named("endings", MAX_ENTRIES["endings"])
         self.places = dict.fromkeys([*self.scenes, *self.decks, *self.endings, DEATH])
         self.gear = CharacterReader(self.characters, self.items)
-        self.gear.add_catalogue(top.table("weapons"), "weapon")
-        self.gear.add_catalogue(top.table("opponents"), "opponent")
+        self.weapons, self.opponents = (
+            self.gear.add_catalogue(top.table(key), option, MAX_ENTRIES[key])
+            for key, option in (("weapons", "weapon"), ("opponents", "opponent"))
+        )
         self.art = top.word("art", BACKDROPS, BACKDROPS[0])
         self.events = self._events(top, {})
 
@@ -161,8 +172,8 @@ class _AdventureReader:
             scenes={name: self._scene(table, homes[name]) for name, table in self.scenes.items()},
             decks=decks,
             endings={DEATH: _DEFAULT_DEATH} | {n: self._ending(t) for n, t in self.endings.items()},
-            weapons=self.gear.listed("weapon", read_weapon),
-            opponents=self.gear.listed("opponent", read_opponent),
+            weapons={name: read[0] for name, read in self.weapons.items()},
+            opponents=self.opponents,
         )
 
     def _check_ids_differ(self) -> None:
@@ -207,11 +218,11 @@ class _AdventureReader:
         table.require("text", "Say what the player sees here.")
         asides = tuple(
             Aside(aside.text("text"), self.gear.needs(aside.table("needs")))
-            for aside in table.tables("asides", 20)
+            for aside in table.tables("asides", MAX_ENTRIES["asides"])
         )
         art = table.word("art", BACKDROPS, self.art)
-        name = str(table.place[-1]).replace("-", " ").replace("_", " ").capitalize()
-        return table.line("title") or name, table.text("text"), art, asides
+        title = table.line("title") or default_title(str(table.place[-1]))
+        return title, table.text("text"), art, asides
 
     def _ending(self, table: TomlTable) -> Ending:
         return Ending(*self._page(table), victory=table.get("victory", False))
@@ -287,6 +298,11 @@ class _AdventureReader:
     def _events(self, table: TomlTable, inherited: Mapping[str, Outcome]) -> dict[str, Outcome]:
         own = [name for name in EVENTS if table.raw(name) is not None]
         return {**inherited, **{name: self._effect(table.table(name)) for name in own}}
+
+
+def default_title(name: str) -> str:
+    """The title of a scene or an ending that has only its id."""
+    return name.replace("-", " ").replace("_", " ").capitalize()
 
 
 def _as_death(table: TomlTable, key: str, outcome: Outcome, go: str) -> Outcome:

@@ -2,21 +2,17 @@
 
 import re
 import tomllib
-from collections import Counter
 from typing import Any
 
 from webgame.adventures.format.problems import BrokenAdventure, Place
+from webgame.adventures.format.statements import KEY, lines_in
 from webgame.adventures.text import decoded
 from webgame.rules.errors import Unreadable
 
 MAX_BYTES = 256_000
 
 _TOO_DEEP = "Its tables or lists are nested far more deeply than any adventure's."
-_KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
-_KEYS = rf"{_KEY}(?:[ \t]*+\.[ \t]*+{_KEY})*+"
-_HEADER = re.compile(rf"\s*+(\[\[?)\s*+({_KEYS})\s*+\]")
-_ASSIGNMENT = re.compile(rf"\s*+({_KEYS})\s*+=")
-_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY}[ \t]*+){{40}}")  # tomllib is quadratic in these.
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{KEY}[ \t]*+){{40}}")  # tomllib is quadratic in these.
 _ADVICE = (
     ("[\xa0\u200b\u3000\ufeff]", "It holds an invisible character: retype its spaces."),
     ("[=,[{] *[“”‘’„]", 'Use straight quotes ("), not curly ones.'),
@@ -25,6 +21,7 @@ _ADVICE = (
     (r"= *(?!true|false)[^\W\d]", 'Text goes in quotes, as in go = "cellar".'),
     (r"\{[^}]*$", "A { table } must fit on one line."),
     (r'^[^"]*"[^"]*$', 'Close the quotes. Text of several lines goes in three: """.'),
+    (r'= *"[^"]*"[^",}#]*\w[^"]*"', 'For speech inside a text, write \\" or use curly quotes.'),
     (r"^ *\[[^[]", "Use each name once, and two brackets for each choice: [[scenes.x.choices]]."),
 )
 
@@ -39,7 +36,7 @@ def read_toml(data: bytes) -> tuple[dict[str, Any], dict[Place, int]]:
     if _LONG_KEY.search(text):
         raise BrokenAdventure.because(_TOO_DEEP)
     try:
-        return tomllib.loads(text), _lines(text)
+        return tomllib.loads(text), lines_in(text)
     except RecursionError:
         raise BrokenAdventure.because(_TOO_DEEP) from None
     except tomllib.TOMLDecodeError as error:
@@ -57,34 +54,3 @@ def _syntax_error(message: str, lines: list[str]) -> BrokenAdventure:
         "Look for a missing quote, comma or bracket, or a repeated key, here or just above.",
     )
     return BrokenAdventure.because(f"This is not valid TOML ({cause[:100]}). {advice}", number)
-
-
-def _lines(text: str) -> dict[Place, int]:
-    """Finds the line of each header and key in a valid file, as tomllib keeps no positions."""
-    lines: dict[Place, int] = {}
-    lengths: Counter[Place] = Counter()
-    table: Place = ()
-    quote = ""
-    for number, line in enumerate(text.split("\n"), 1):
-        place: Place = ()
-        if not quote and (header := _HEADER.match(line)):
-            *parents, last = _split(header[2])
-            for key in parents:
-                place += (key,)
-                place += (lengths[place] - 1,) if lengths[place] else ()
-            place += (last,)
-            if header[1] == "[[":
-                lengths[place] += 1
-                place += (lengths[place] - 1,)
-            table = place
-        elif not quote and (assignment := _ASSIGNMENT.match(line)):
-            place = (*table, *_split(assignment[1]))
-        for depth in range(len(place)):
-            lines.setdefault(place[: depth + 1], number)
-        for mark in re.findall("\"\"\"|'''", line):
-            quote = "" if mark == quote else quote or mark
-    return lines
-
-
-def _split(keys: str) -> list[str]:
-    return [key.strip("\"'") for key in re.findall(_KEY, keys)]

@@ -36,6 +36,8 @@ def _carry_out(view: AdventureView) -> AdventureView:
         return _load(view)
     if kind == "resume":  # An embed that was reloaded only asks to be shown.
         return view
+    if kind == "try" and view.is_draft:  # The editor's "Play from here".
+        return _with_run(view, engine.begin(form["character"], view.seed, form.get("place", "")))
     if not run:
         return _begin(view)
     if form.get("stamp") != run.stamp:

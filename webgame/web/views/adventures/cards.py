@@ -6,11 +6,13 @@ from webgame.adventures.effects import score_change
 from webgame.adventures.engine import Engine, OfferedChoice
 from webgame.adventures.run import Run
 from webgame.adventures.stakes import FATAL, Stake, choice_stakes
-from webgame.adventures.story import Item
+from webgame.adventures.story import Choice, Item
 from webgame.odds.analysis import HitPointCosts
 from webgame.play.effects import Change, changes
+from webgame.play.sheet import Sheet
 from webgame.rules.game import Game
 from webgame.rules.record import Record
+from webgame.web.context import is_htmx
 from webgame.web.views.adventures.forecasts import Forecast, forecast_for
 
 
@@ -51,11 +53,12 @@ def card_for(engine: Engine, run: Run, offer: OfferedChoice) -> ChoiceCard:
         stakes,
         challenge.game,
         tuple(str(options.plain[name]) for name in notation),
-        forecast_for(
-            Record.begin(challenge.game, options),
-            HitPointCosts(sheet.hp if choice.costs else 0, choice.costs),
-        ),
+        choice_forecast(choice, Record.begin(challenge.game, options), sheet, wait=not is_htmx()),
     )
+
+
+def choice_forecast(choice: Choice, start: Record, sheet: Sheet, wait: bool) -> Forecast:
+    return forecast_for(start, HitPointCosts(sheet.hp if choice.costs else 0, choice.costs), wait)
 
 
 class ItemCard(NamedTuple):

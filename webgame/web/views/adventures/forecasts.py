@@ -13,7 +13,7 @@ from webgame.odds.errors import Busy
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError
 from webgame.rules.record import Record
-from webgame.web.context import is_htmx, solvers
+from webgame.web.context import solvers
 from webgame.web.urls import record_from, record_url, with_query
 
 _known: LRUCache[tuple[str, HitPointCosts], ChallengeOdds] = LRUCache(250)
@@ -27,9 +27,9 @@ class Forecast(NamedTuple):
     """Where to ask for odds that are still cold."""
 
 
-def forecast_for(start: Record, costs: HitPointCosts) -> Forecast:
-    """The forecast for a challenge. Only htmx can fetch odds later, so a whole page waits."""
-    if is_htmx() and (start.text, costs) not in _known:
+def forecast_for(start: Record, costs: HitPointCosts, wait: bool) -> Forecast:
+    """The forecast for a challenge. Unless it may `wait`, cold odds are left for htmx to fetch."""
+    if not wait and (start.text, costs) not in _known:
         return Forecast(url=_url(start, costs))
     return _awaited(start, costs)
 
@@ -47,7 +47,7 @@ def forecast_asked(token: str) -> Forecast:
 
 def _url(start: Record, costs: HitPointCosts) -> str:
     query = [("hp", costs.hp), *costs.each] if costs.each else []
-    return with_query(record_url(".forecast", start), query)
+    return with_query(record_url("adventures.forecast", start), query)
 
 
 def _awaited(start: Record, costs: HitPointCosts) -> Forecast:

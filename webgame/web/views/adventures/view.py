@@ -11,6 +11,7 @@ from webgame.adventures.engine import Engine
 from webgame.adventures.run import Run, StepReport
 from webgame.adventures.stakes import Stake, degree_stakes, event_stakes
 from webgame.adventures.story import Adventure
+from webgame.packs.links import DRAFT
 from webgame.play.actions import Notice, Transition
 from webgame.play.effects import Change, changes
 from webgame.play.progress import Policy
@@ -45,6 +46,10 @@ class AdventureView:
     @property
     def adventure(self) -> Adventure:
         return self.engine.adventure
+
+    @property
+    def is_draft(self) -> bool:
+        return self.slug.startswith(DRAFT)
 
     @cached_property
     def url(self) -> str:
