@@ -12,6 +12,7 @@ from webgame.groups.discord.poster import DiscordPoster
 from webgame.groups.transactions import Groups
 from webgame.odds.pool import SolverPool
 from webgame.packs.packs import Packs
+from webgame.packs.recent import RecentPacks
 from webgame.settings import Settings
 from webgame.storage.errors import Unavailable, WrongKey
 from webgame.storage.keys import BadKeys
@@ -75,6 +76,7 @@ def build_app(settings: Settings) -> Flask:
     solvers, all_groups = SolverPool(), open_groups(settings)
     app.extensions.update(settings=settings, solvers=solvers, groups=all_groups)
     app.extensions["packs"] = Packs(all_groups.lazy_database)
+    app.extensions["recent_packs"] = RecentPacks(app.extensions["packs"])
     if settings.discord:  # Whatever serves the app starts it, in each process that it forks.
         client = DiscordClient(settings.public_url, connection_to_discord)
         app.extensions["discord"] = DiscordPoster(all_groups, solvers, client)

@@ -1,0 +1,64 @@
+"""The published packs that this browser uses, whose contents are on offer beside the stock lists.
+
+Version 1 of the cookie is `1` and then each pack's id after a dot, the last opened first. It holds
+only what a public link does, so it needs no signature.
+"""
+
+from flask import current_app, g, request
+from werkzeug.wrappers import Response
+
+from webgame.adventures.story import Adventure
+from webgame.packs.links import PACK_ID
+from webgame.web.context import is_embedded, packs, settings
+from webgame.web.cookies import set_cookie
+
+COOKIE = "webgame.packs-in-use"
+VERSION = 1
+MAX_IN_USE = 5
+
+
+def remembered_packs() -> list[str]:
+    """The ids in the cookie, whether or not they are still published. An embed has none."""
+    if not settings().workshop or is_embedded():
+        return []
+    version, *ids = request.cookies.get(COOKIE, "").split(".")
+    known = dict.fromkeys(filter(PACK_ID.fullmatch, ids)) if version == str(VERSION) else {}
+    return list(known)[:MAX_IN_USE]
+
+
+def packs_in_use() -> dict[str, Adventure]:
+    """The packs by id. While the database is down, they are those that this process last read."""
+    if "packs_in_use" not in g:
+        ids = remembered_packs()
+        g.packs_in_use = current_app.extensions["recent_packs"].published(ids) if ids else {}
+    found: dict[str, Adventure] = g.packs_in_use
+    return found
+
+
+def required_packs() -> dict[str, Adventure]:
+    """The same, for a request whose meaning depends on them. It waits, and may fail."""
+    found = {pack_id: packs().published(pack_id) for pack_id in remembered_packs()}
+    return {pack_id: pack for pack_id, pack in found.items() if pack}
+
+
+def start_using(response: Response, pack_id: str) -> None:
+    """Remembers a pack, and forgets the one opened longest ago if there are too many."""
+    _remember(response, [pack_id, *_all_but(pack_id)][:MAX_IN_USE])
+
+
+def stop_using(response: Response, pack_id: str) -> None:
+    _remember(response, _all_but(pack_id))
+
+
+def _all_but(pack_id: str) -> list[str]:
+    return [other for other in remembered_packs() if other != pack_id]
+
+
+def _remember(response: Response, ids: list[str]) -> None:
+    if ids == remembered_packs():
+        return
+    path = request.script_root or "/"
+    if ids:
+        set_cookie(response, COOKIE, ".".join([str(VERSION), *ids]), path)
+    else:
+        response.delete_cookie(COOKIE, path)
