@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 
@@ -257,6 +257,10 @@ class Adventure:
 
     def options_for(self, challenge: StoryChallenge, sheet: Sheet) -> Options:
         return challenge.options_for(sheet, self.boosts(sheet.items))
+
+    def named(self, sheet: Sheet) -> Sheet:
+        """The sheet with names in place of its items' ids."""
+        return replace(sheet, items=tuple(map(self.item_name, sheet.items)))
 
     def page(self, place: str) -> StoryPage | None:
         return self.scenes.get(place) or self.endings.get(place)

@@ -85,8 +85,8 @@ class Packs:
         with self.store("write") as store:
             store.delete(pack_id)
 
-    def titles(self, keys: list[str]) -> dict[str, tuple[str, str]]:
-        """The id and title of each of these keys' packs that exists, by key."""
+    def titles(self, keys: list[str]) -> dict[str, str]:
+        """The title of each of these keys' packs that exists, by key."""
         if not (keys and self.database.exists):
             return {}
         tokens = {links.token_of(key): key for key in keys}

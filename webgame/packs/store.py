@@ -24,10 +24,10 @@ class PackStore:
         row = self.connection.execute(select(packs).where(packs.c.token == token)).first()
         return Pack(**row._asdict()) if row else None
 
-    def titles(self, tokens: list[str]) -> dict[str, tuple[str, str]]:
-        """The id and title of each of these packs that exists, by token."""
-        found = select(packs.c.token, packs.c.id, packs.c.title).where(packs.c.token.in_(tokens))
-        return {token: (id_, title) for token, id_, title in self.connection.execute(found)}
+    def titles(self, tokens: list[str]) -> dict[str, str]:
+        """The title of each of these packs that exists, by token."""
+        found = select(packs.c.token, packs.c.title).where(packs.c.token.in_(tokens))
+        return {row.token: row.title for row in self.connection.execute(found)}
 
     def version(self, pack_id: str) -> int | None:
         found: int | None = self.connection.scalar(select(packs.c.version).filter_by(id=pack_id))

@@ -58,8 +58,8 @@ def add_destination(
     return place
 
 
-def add_gear(document: TomlDocument, kind: str, entries: Sequence[Weapon | Opponent]) -> int:
-    """Adds the weapons or opponents that the pack does not have yet, and says how many."""
+def add_gear(document: TomlDocument, kind: str, entries: Sequence[Weapon | Opponent]) -> None:
+    """Adds the weapons or opponents that the pack does not have yet."""
     held = Part(document.values, (kind,)).table
     new = [entry for entry in dict.fromkeys(entries) if str(entry) not in held.values()]
     _check_room(Part(document.values), kind, MAX_ENTRIES[kind], len(new))
@@ -68,29 +68,28 @@ def add_gear(document: TomlDocument, kind: str, entries: Sequence[Weapon | Oppon
         document.add_table((kind,))
     for entry in new:
         document.set((kind, _new_id(document, kind, entry.name)), str(entry))
-    return len(new)
 
 
-def remove_gear(document: TomlDocument, kind: str, name: str) -> None:
-    top = Part(document.values)
+def remove_gear(document: TomlDocument, part: Part, name: str) -> Place:
+    top, kind = Part(document.values), part.kind
     if places := references(document.values, kind, name):
         users = list(dict.fromkeys(quoted(top.holding(place[:2]).name) for place in places))
         where = listed(users[:5] + ["others"] * (len(users) > 5))
         raise EditRefused(f"That {NOUNS[kind]} is used in {where}. Take it out there first.")
     document.remove((kind, name))
+    return part.place
 
 
-def delete(document: TomlDocument, part: Part) -> None:
+def delete(document: TomlDocument, part: Part) -> Place:
     """Deletes a part. What led to it shows as a problem, but a deck simply loses the scene."""
     document.remove(part.place)
-    if part.kind != "scenes":
-        return
-    for place in references(document.values, part.kind, part.id):
+    for place in references(document.values, "scenes", part.id) if part.kind == "scenes" else ():
         names = value_at(document.values, place)
         if isinstance(names, list):
             document.set(place, [name for name in names if name != part.id])
         elif place[-1] != "go":
             document.remove(place)
+    return part.place[:2] if part.number else part.place[:1]
 
 
 def move(document: TomlDocument, part: Part, by: int) -> Place:

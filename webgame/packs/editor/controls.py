@@ -39,7 +39,7 @@ class Control:
     applies: bool = True
     """If not, it is only shown while it has a value, so that the value can be cleared."""
     variant: str = ""
-    """Tells apart controls that give one path different meanings, as two games' options may."""
+    """Ends its name, if its path alone could mean something else, as in another game."""
     widget: ClassVar[str] = "line"
     is_typed: ClassVar[bool] = True
 

@@ -106,7 +106,10 @@ def _pack(part: Part, pickers: Pickers) -> list[Section]:
 
 def _gear(part: Part, pickers: Pickers) -> list[Section]:
     numbered = enumerate(Part(part.values).ids(part.kind), 1)
-    rows = [Control((name,), f"{part.noun.capitalize()} {number}") for number, name in numbered]
+    rows = [
+        Control((name,), f"{part.noun.capitalize()} {number}", variant="row")
+        for number, name in numbered
+    ]
     return [Section("rows", "", rows)]
 
 

@@ -1,7 +1,7 @@
 """The parts of a draft that have a page each, such as a scene or one of its choices."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -98,7 +98,9 @@ class Part:
 
     def children(self, kind: str) -> list["Part"]:
         entries = self.table.get(kind)
-        keys = range(len(entries)) if isinstance(entries, list) else self.ids(kind)
+        keys: Iterable[str | int] = (
+            range(len(entries)) if isinstance(entries, list) else self.ids(kind)
+        )
         parts = (Part(self.values, (*self.place, kind, key)) for key in islice(keys, _MAX_LISTED))
         return [part for part in parts if part.exists]
 

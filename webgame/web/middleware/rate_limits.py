@@ -41,6 +41,7 @@ SOLVING = Limit(60, 120, "hard questions about odds")
 """The limit on seconds of the solver's time, as one solve may take a thousand times another's."""
 NEW_GROUPS = Limit(30, 3600, "tries at creating a group")
 """The limit on creating groups. Failed tries count, which limits guesses at the passphrase."""
+NEW_PACKS = Limit(20, 3600, "tries at making a pack")
 
 
 class TokenBuckets:
@@ -103,7 +104,8 @@ class _Visitor(Asker):
 def install(app: Flask) -> None:
     if not app.extensions["settings"].rate_limit:
         return
-    requests, odds, solving, new_groups = map(TokenBuckets, (REQUESTS, ODDS, SOLVING, NEW_GROUPS))
+    requests, odds, solving = map(TokenBuckets, (REQUESTS, ODDS, SOLVING))
+    creating = {"/groups": TokenBuckets(NEW_GROUPS), "/workshop": TokenBuckets(NEW_PACKS)}
 
     @app.before_request
     def spend() -> None:
@@ -119,8 +121,8 @@ def install(app: Flask) -> None:
         )
         if in_lab:
             odds.spend(address)
-        elif request.method == "POST" and path.rstrip("/") == "/groups":
-            new_groups.spend(address)
+        elif request.method == "POST" and path.rstrip("/") in creating:
+            creating[path.rstrip("/")].spend(address)
 
     @app.teardown_request
     def finish(error: BaseException | None) -> None:

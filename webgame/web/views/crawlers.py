@@ -26,6 +26,8 @@ PAGES = (
     "/sprint",
     "/groups",
     "/embed",
+    "/workshop",
+    "/workshop/help",
 )
 """The routes that may be indexed, when asked for with no query. None may hold a secret."""
 FILES = ("/static/", "/embed.js", "/favicon.ico", "/manifest.webmanifest", "/robots.txt")

@@ -104,10 +104,6 @@ class AdventureView:
         run = self.run
         return max(self.best, run.score if run and run.place in self.adventure.endings else 0)
 
-    def named(self, sheet: Sheet) -> Sheet:
-        """The sheet with names in place of its items' ids."""
-        return replace(sheet, items=tuple(map(self.adventure.item_name, sheet.items)))
-
     def cards(self, run: Run) -> list[ChoiceCard]:
         return [card_for(self.engine, run, offer) for offer in self.engine.offers(run)]
 

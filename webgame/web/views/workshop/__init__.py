@@ -1,0 +1,1 @@
+"""The workshop: where packs are made and edited."""

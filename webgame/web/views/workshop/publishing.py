@@ -1,0 +1,56 @@
+"""Publishing a pack, its links, and deleting it."""
+
+from dataclasses import replace
+
+from flask import g, request, url_for
+from werkzeug.wrappers import Response as BaseResponse
+
+from webgame.packs import links
+from webgame.packs.errors import EditRefused
+from webgame.packs.model import Pack
+from webgame.rules.errors import InputError
+from webgame.web.context import packs
+from webgame.web.packs_in_use import start_using, stop_using
+from webgame.web.views.workshop import own_packs
+from webgame.web.views.workshop.page import EditorPage, check_revision, go_to
+
+UNSEEN = "The draft has changed in another tab, so nothing was published. Look it over first."
+
+
+def publish() -> BaseResponse:
+    page = EditorPage.opened()
+    if request.method == "POST":
+        try:
+            return _after_button(page.pack, request.form.get("do", ""))
+        except InputError as error:
+            page = replace(page, error=error)
+    return page.render("publish")
+
+
+def _after_button(pack: Pack, button: str) -> BaseResponse:
+    key = g.pack_key
+    response = go_to(url_for(".publish", done=button))
+    if button == "publish":
+        packs().change(key, _published)
+        start_using(response, pack.id)
+    elif button == "unpublish":
+        packs().change(key, Pack.unpublished)
+    elif button == "new-link":
+        new = links.new_secret()
+        packs().change(key, lambda pack: replace(pack, token=links.token_of(new)))
+        response = own_packs.add(go_to(url_for(".publish", key=new, done=button)), new)
+    elif button in ("forget", "delete"):
+        response = own_packs.drop(go_to(url_for(".start", done=button)), key)
+        if button == "delete":
+            packs().delete(pack.id)
+            stop_using(response, pack.id)
+    else:
+        raise EditRefused("That is not one of this page’s buttons.")
+    return response
+
+
+def _published(pack: Pack) -> Pack:
+    if pack.published == pack.draft:
+        return pack
+    check_revision(pack, UNSEEN)
+    return pack.with_draft_published()
