@@ -28,8 +28,13 @@ _TIMES = re.compile(r"(\d{1,3})[x×]|[x×](\d{1,3})")
 _NEAR_TARGET = re.compile(
     r"\d+[rb]|\d+[x×*](?:[rb]\d+)?|[rb]\d+[x\W]\d+|[rb]-\d+|.*\W(?:[rb]\d+)+\W*"
 )
-_WEAPON_EXAMPLE = "Write R for each red die and B for each black one, as in “Pistol: RR .45”."
-_OPPONENT_EXAMPLE = "Write R or B before each number, as in “Gang: B1 B2 R3”."
+_USUAL_AMMO = re.compile(
+    r"(?:.*-)?(?:0?\.\d+|\d+\.\d+x\d+|[57]\.(?:56|62)|[\d.]+-?(?:mm|cal|acp|ga|gauge)"
+    r"|(?:shell|arrow|bolt|bullet|round|cell|dart|slug|rocket|pellet|cartridge|charge|stone)s?"
+    r"|fuel|gas|shot|powder|batter(?:y|ies))(?:-(?:acp|cal|magnum))?"
+)
+WEAPON_EXAMPLE = "Write R for each red die and B for each black one, as in “Pistol: RR .45”."
+OPPONENT_EXAMPLE = "Write R or B before each number, as in “Gang: B1 B2 R3”."
 
 
 class Target(NamedTuple):
@@ -80,12 +85,23 @@ class Weapon(_Named):
         return " ".join(filter(None, (self.pool, *tags)))
 
     @cached_property
-    def in_words(self) -> str:
+    def meaning(self) -> str:
         parts = [pool_words(self.pool)]
         parts += ["rolled once and then gone"] * self.consumable
         parts += ["each die strikes every target it can"] * self.area
         parts += [f"uses one {self.ammo} ammo"] * bool(self.ammo)
-        return f"{self.name or 'Weapon'}: {'; '.join(parts)}."
+        return "; ".join(parts)
+
+    @cached_property
+    def in_words(self) -> str:
+        return f"{self.name or 'Weapon'}: {self.meaning}. {self.ammo_note}".rstrip()
+
+    @property
+    def ammo_note(self) -> str:
+        """Points out a word such as "d8", which is ammo though it may look like a rule."""
+        if not self.ammo or looks_like_ammo(self.ammo):
+            return ""
+        return f"“{self.ammo}” is taken as the name of its ammo, and adds no other rule."
 
 
 @dataclass(frozen=True)
@@ -99,13 +115,22 @@ class Opponent(_Named):
         return " ".join(map(str, self.targets))
 
     @cached_property
-    def in_words(self) -> str:
+    def meaning(self) -> str:
         targets = listed(f"{COLOURS[colour]} {number}" for number, colour in self.targets)
-        return f"{self.name or 'Opponent'}: {targets}; up to {damage_of(self.targets)} damage."
+        return f"{targets}; up to {damage_of(self.targets)} damage"
+
+    @cached_property
+    def in_words(self) -> str:
+        return f"{self.name or 'Opponent'}: {self.meaning}."
 
 
 def damage_of(targets: Iterable[Target]) -> int:
     return sum(target.number for target in targets)
+
+
+def looks_like_ammo(word: str) -> bool:
+    """Whether a folded word is a calibre or a usual name of ammo. Any other may be ammo too."""
+    return bool(_USUAL_AMMO.fullmatch(word))
 
 
 def pool_words(pool: str) -> str:
@@ -122,7 +147,7 @@ def read_weapon(text: str) -> Weapon:
     while words and _POOL.fullmatch(_bare(words[0])):
         pool += _bare(words.pop(0))
     if not pool:
-        raise Unreadable(f"No dice found in {quoted(text.strip())}. {_WEAPON_EXAMPLE}")
+        raise Unreadable(f"No dice found in {quoted(text.strip())}. {WEAPON_EXAMPLE}")
     if len(pool) > MAX_DICE:
         raise Unreadable(f"A weapon has at most six dice, and this one has {len(pool)}.")
 
@@ -167,13 +192,13 @@ def read_opponent(text: str) -> Opponent:
         if _FILLER.fullmatch(folded(word)):
             continue
         if not _TARGETS.fullmatch(folded(word)):
-            raise Unreadable(f"{quoted(word)} is not a target. {_OPPONENT_EXAMPLE}")
+            raise Unreadable(f"{quoted(word)} is not a target. {OPPONENT_EXAMPLE}")
         for colour, number in re.findall(r"([RB])(\d+)", folded(word).upper()):
             if not 1 <= int(number) <= 6:
                 raise Unreadable(f"{quoted(colour + number)} cannot be struck: a die shows 1 to 6.")
             targets.append(Target(int(number), colour))
     if not targets:
-        raise Unreadable(f"No targets found in {quoted(text.strip())}. {_OPPONENT_EXAMPLE}")
+        raise Unreadable(f"No targets found in {quoted(text.strip())}. {OPPONENT_EXAMPLE}")
     if len(targets) > MAX_TARGETS:
         raise Unreadable(f"An opponent has at most ten targets, and this one has {len(targets)}.")
     return Opponent(name, tuple(sorted(targets)))
@@ -184,7 +209,7 @@ def _with_colours(name: str, words: list[str]) -> str:
     bare = [_bare(word).upper() for word in words if not _FILLER.fullmatch(folded(word))]
     targets = [f"B{word}" if word.isdecimal() else word for word in bare]
     if len(targets) > MAX_TARGETS or not all(re.fullmatch("[RB][1-6]", each) for each in targets):
-        return _OPPONENT_EXAMPLE
+        return OPPONENT_EXAMPLE
     meant = f"{name}: " * bool(name) + " ".join(targets)
     return f"Write R for red or B for black before it. Did you mean {quoted(meant, 80)}?"
 
@@ -239,7 +264,7 @@ def _name_and_words(text: str, first: re.Pattern[str]) -> tuple[str, list[str]]:
     for index, word in enumerate(map(folded, words[:start])):
         bare_number = index in (0, start - 1) and first is _TARGETS and word in list("123456")
         if bare_number or _TARGETS.fullmatch(word) or _NEAR_TARGET.fullmatch(word):
-            example = _OPPONENT_EXAMPLE if first is _TARGETS else _WEAPON_EXAMPLE
+            example = OPPONENT_EXAMPLE if first is _TARGETS else WEAPON_EXAMPLE
             raise Unreadable(
                 f"{quoted(words[index])} is unclear. If it is part of the name, "
                 f"put a colon after the name. {example}"
