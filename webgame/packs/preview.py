@@ -36,13 +36,14 @@ def preview_of(file: CheckedFile) -> Adventure | None:
         if name not in scenes
     }
     stand_in = Ending("Not written yet", "The draft goes no further.", draft.art, (), victory=False)
-    endings = {**draft.endings, **dead_ends, UNWRITTEN: stand_in}
     decks = {
         name: replace(deck, scenes=dealt)
         for name, deck in draft.decks.items()
         if (dealt := tuple(scene for scene in deck.scenes if scene in scenes))
         and name not in draft.scenes
     }
+    empty = (name for name in (UNWRITTEN, *draft.decks) if name not in decks)
+    endings = {**dict.fromkeys(empty, stand_in), **draft.endings, **dead_ends}
 
     def known(place: str) -> str:
         return place if place in scenes or place in decks or place in endings else UNWRITTEN

@@ -15,7 +15,7 @@ from webgame.rules.games import GAMES
 from webgame.rules.words import counted, listed, signed, tallied
 from webgame.web import urls
 from webgame.web.assets import asset_url, game_asset_url
-from webgame.web.context import is_embedded
+from webgame.web.context import is_embedded, settings
 from webgame.web.host import is_host
 from webgame.web.middleware.sessions import carried_session
 from webgame.web.query import link_host, query_of
@@ -42,6 +42,7 @@ def install(app: Flask) -> None:
         embed_url=urls.embed_url,
         game_asset=game_asset_url,
         game_url=urls.game_url,
+        has_workshop=lambda: settings().workshop,
         in_wins=in_wins,
         is_embedded=is_embedded,
         is_host=is_host,
