@@ -33,7 +33,7 @@
     htmx.trigger(form, "save");
   }
 
-  form.addEventListener("input", ({ target }) => {
+  function changed(target) {
     if (target.dataset.enter) return;
     unsaved = true;
     since ||= performance.now();
@@ -41,7 +41,14 @@
     const isTyped = target.matches("textarea, input:not([type=checkbox])");
     saveIn(isTyped && performance.now() - since < LONGEST_MS ? TYPING_MS : 0);
     showStatus();
-  });
+  }
+  form.addEventListener("input", ({ target }) => changed(target));
+  // On a slow link, typing may have begun before this script came.
+  htmx.process(form);
+  for (const control of form.querySelectorAll("input, select, textarea")) {
+    const drawn = control.options ? (control.querySelector("[selected]")?.value ?? "") : control.defaultValue;
+    if (control.value !== drawn || control.checked !== control.defaultChecked) changed(control);
+  }
   on("visibilitychange", () => document.hidden && save());
   addEventListener("online", save);
 

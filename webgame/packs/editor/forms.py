@@ -204,9 +204,8 @@ def _choice(part: Part, pickers: Pickers) -> list[Section]:
     go = SelectControl(
         ("go",),
         "Where its outcomes lead",
-        "",
+        "Unless they say otherwise.",
         "Each says for itself",
-        False,
         choices=pickers.destinations,
     )
     inherited = [str(table["go"]) for table in (part.table, part.parent.table) if table.get("go")]
@@ -228,7 +227,7 @@ def _choice(part: Part, pickers: Pickers) -> list[Section]:
         *_outcomes(part, pickers, usual or _NOWHERE),
         *(only_if(bool(game), section) for section in events),
         *needs_sections(pickers, needs),
-        Section("more", "Cost and secrecy", more, folded=True),
+        Section("more", "Cost, secrecy and more", more, folded=True),
     ]
 
 
