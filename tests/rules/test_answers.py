@@ -89,7 +89,84 @@ def test_an_unreadable_answer_names_the_cause(text, why):
         read_answer(text)
 
 
-@given(st.text(max_size=30) | st.text("0123456()[]+-*/x= ", max_size=40))
+@pytest.mark.parametrize(
+    ("dice", "text", "options"),
+    [
+        ("1436", "3x6=18, 18+4=22, 22+1=23", {}),
+        ("1436", "6*3=18+4=22+1=23", {}),
+        ("1436", "3x6=18,18+4=22,22+1=23", {}),
+        ("1436", "3 × 6 = 18\r\n18 + 4 = 22\r\n22 + 1 = 23\r\n", {}),
+        ("1436", "3x6=18 18+4=22 22+1=23", {}),  # As a browser pastes lines into one.
+        ("1436", "- 3x6=18\n- 18+4=22\n- 22+1=23", {}),
+        ("1436", "1) (6-1) = 5 2) 5x4=20 3) 20+3=23", {}),
+        ("1436", "1. 3x6=18\n2. 18+4=22\n3. 22+1=23", {}),
+        ("1436", "Step 1: 3x6=18. Step 2: 18+4+1=23", {}),
+        ("1436", "3x6=18; 4+1=5; 18+5=23", {}),
+        ("1436", "3x6=18 and 4+1=5, so 5+18=23!", {}),
+        ("1436", "3x6 -> 18 -> +4 -> 22 -> +1 -> 23", {}),
+        ("1436", "3x6 → 18+4 → 22+1", {}),
+        ("1436", "4+1=5 => 3x6=18 => 18+5=23", {}),
+        ("1436", "3x6 then +4 then +1", {}),
+        ("1436", "3*6, 18+4, 22+1", {}),
+        ("1436", "First 3 times 6 is 18, then add 4 to get 22, and then plus 1 makes 23.", {}),
+        ("1436", "6, subtract 1, multiply by 4, add 3", {}),
+        ("1436", "18 = 3x6, 22 = 18+4, 23 = 22+1", {}),
+        ("1436", "3*6+4+1 = 18+4+1 = 22+1 = 23", {}),
+        ("1436", "3x6=18, 3x6+4=22, 3x6+4+1=23", {}),
+        ("4611", "4*6=24-1=23*1=23", {}),
+        ("4611", "4*6=24, -1=23, /1=23", {}),
+        ("4621", "1-2=-1, 4*6=24, -1+24=23", {}),
+        ("4621", "1-2=-1, 4*6=24, 24+(-1)=23", {}),
+        ("2555", "2/5=2/5, 5-2/5=23/5, 5*23/5=23", {}),
+        ("2555", "2/5=0.4, 5-0.4=4.6, 4.6*5=23", {}),
+        ("3388", "8/3, 3-8/3=1/3, 8/(1/3)=24", {"target": 24}),
+        ("2246", "2+2=4, 4*4=16, 16+6=22", {"target": 22}),
+        ("4615", "4*6=24, 24-1=23", {"use": "any"}),
+    ],
+)
+def test_an_answer_may_be_written_as_steps(dice, text, options):
+    answer = verdict(dice, text, **options)
+    assert verdict(dice, str(answer), **options).value == options.get("target", 23)
+
+
+@pytest.mark.parametrize(
+    ("dice", "text", "options", "why"),
+    [
+        ("1436", "3x6=19, 19+4=23", {}, "3 × 6 is 18, not 19."),
+        ("1436", "3x6=19+4=23", {}, "3 × 6 is 18, not 19."),
+        ("1436", "3x6 → 19 → +4", {}, "3 × 6 is 18, not 19."),
+        ("1436", "3x6=18, 18+4=23, 23*1=23", {}, "18 + 4 is 22, not 23."),
+        ("1436", "3x6=18, +4=23", {}, "18 + 4 is 22, not 23."),
+        ("1436", "3*6+4-1 = 18+4+1 = 23", {}, "3 × 6 + 4 − 1 is 21, but 18 + 4 + 1 is 23."),
+        ("1436", "3x6=18, 18+5=23", {}, "No die shows 5, and no earlier step makes it."),
+        ("1436", "3x6=18, 18+4=22, 22+4=26", {}, "The 4 in 22 + 4 is already used."),
+        ("1436", "3x6=18, 18+4=22, 18+1=19", {}, "The 18 in 18 + 1 is already used."),
+        ("1436", "3x6=18, 18+4=22, 22-1=21", {}, "3 × 6 + 4 − 1 makes 21, not 23."),
+        ("4611", "4x6=24, 24-1=23", {}, "Use every die: a 1 is unused."),
+        ("1436", "4+1=5, 3x6=18", {}, "You made 5, but no later step uses it."),
+        ("4611", "1-1=0, 4/0=0", {}, "4 ÷ (1 − 1) divides by zero."),
+        ("3388", "8/3=2.67, 3-2.67=0.33", {}, "8 ÷ 3 is 8/3, not 2.67."),
+        ("2555", "2/5=0.4, 5-0.4=4.6", {"fractions": "no"}, "every step must be whole."),
+    ],
+)
+def test_a_wrong_step_is_told_with_its_cause(dice, text, options, why):
+    with pytest.raises(TryAgain) as wrong:
+        verdict(dice, text, **options)
+    assert str(wrong.value).endswith(why)
+
+
+def test_one_sum_on_several_lines_is_still_one_sum():
+    assert str(verdict("1436", "4+1+3\n*6")) == "4 + 1 + 3 * 6"
+
+
+_worked = st.sampled_from([*"013468()+-*/=,→ ", "18", "22", "23", "0.5", " then "])
+
+
+@given(
+    st.text(max_size=30)
+    | st.text("0123456()[]+-*/x= ", max_size=40)
+    | st.lists(_worked, max_size=20).map("".join)
+)
 def test_no_text_crashes_the_judge(text):
     try:
         assert verdict("3641", text).value == 23

@@ -1,35 +1,34 @@
-"""Reads and judges a typed answer, without evaluating it as code."""
+"""Reads and judges a typed answer, written as one sum or as steps."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from webgame.rules.errors import TryAgain, Unreadable, quoted
 from webgame.rules.twentythree.expression import (
     Expression,
-    Leaf,
     Operation,
     numbers_in,
     pretty,
     steps_in,
 )
 from webgame.rules.twentythree.options import PuzzleOptions
-from webgame.rules.words import counted, folded, listed, signed
+from webgame.rules.twentythree.sums import NO_DECIMALS, read_sum, tokens_of, with_plain_signs
+from webgame.rules.twentythree.worked_steps import has_steps, work_through
+from webgame.rules.words import counted, listed, signed
 
 MAX_LENGTH = 200
-
-_SPELLINGS = {
-    "+": r"plus|➕",
-    "-": r"minus",
-    "*": r"times|multiplied by|[xх×·⋅∙•∗✕✖⨯]",
-    "/": r"divided by|over|[÷:⁄∕➗]",
-}
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def judge(text: str, numbers: Sequence[int], options: PuzzleOptions) -> Expression:
     """Reads a right answer. Raises `TryAgain` for a wrong one, and `Unreadable` for nonsense."""
-    answer = read_answer(text)
+    try:
+        answer = read_answer(text)
+    except Unreadable:
+        if len(text) > MAX_LENGTH or not has_steps(text):
+            raise
+        answer = work_through(text, numbers, partial(check_step, options=options), options.use)
     _check_numbers(Counter(numbers_in(answer)), Counter(numbers), options.use)
     for step in steps_in(answer):
         check_step(step, options)
@@ -60,84 +59,16 @@ def _check_numbers(used: Counter[int], rolled: Counter[int], use: str) -> None:
 
 
 def read_answer(text: str) -> Expression:
+    """Reads an answer that is written as one sum."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"That answer is too long: the limit is {MAX_LENGTH} characters.")
-    reader = _Reader(_tokens(text))
-    answer = reader.sum()
-    if reader.next:
-        raise Unreadable(f"The bracket {quoted(reader.next)} closes nothing.")
-    return answer
-
-
-def _tokens(text: str) -> list[str]:
-    # Folding would turn 5² into 52 and ½ into 1/2, so these are looked for first.
-    if re.search("[⁰¹²³⁴-⁹]", text) or re.search(r"\^|\* *\*", folded(text)):
-        raise Unreadable("There are no powers in this game: use + − × ÷ and brackets.")
-    if re.search(r"[¼-¾⅐-⅟]|\d[.,]\d", text):
-        raise Unreadable("Use the numbers on the dice, and make any fraction with ÷.")
-    plain = folded(text).rstrip(".")
-    for sign, spellings in _SPELLINGS.items():
-        plain = re.sub(spellings, sign, plain)
-
+    plain = with_plain_signs(text)
+    if re.search(r"\d[.,]\d", plain):
+        raise Unreadable(NO_DECIMALS)
     sides = [side for side in plain.split("=") if side.strip()]
     sums = [side for side in sides if not side.strip().isdecimal()] or sides[:1]
     if not sums:
         raise Unreadable("Type your answer first, such as 3 × 6 + 4 + 1.")
     if len(sums) > 1:
         raise Unreadable("Write the answer as one sum, with brackets, such as (2 + 3) × 5 − 2.")
-    tokens: list[str] = re.findall(r"\d+|[^\W\d]+|\S", sums[0])
-    for token in tokens:
-        if not token.isdecimal() and token not in list("+-*/()[]{}"):
-            raise Unreadable(f"{quoted(token)} is not a number, a bracket or one of + − × ÷.")
-    return tokens
-
-
-class _Reader:
-    """A recursive-descent parser for a sum of products of numbers or bracketed sums."""
-
-    def __init__(self, tokens: list[str]) -> None:
-        self._left = tokens[::-1]
-
-    @property
-    def next(self) -> str:
-        return self._left[-1] if self._left else ""
-
-    def _take(self) -> str:
-        return self._left.pop() if self._left else ""
-
-    def sum(self) -> Expression:
-        total = self._product()
-        while self.next in ("+", "-"):
-            total = Operation(total, self._take(), self._product())
-        return total
-
-    def _product(self) -> Expression:
-        bracketed = self.next in _CLOSERS
-        product, sign = self._factor(), ""
-        while self.next in ("*", "/", *_CLOSERS) or self.next.isdecimal():
-            if self.next in ("*", "/"):
-                sign = self._take()
-            elif self.next.isdecimal() and not bracketed:
-                raise Unreadable(f"A sign is missing before {quoted(self.next)}.")
-            elif sign == "/":
-                raise Unreadable("That division has two readings: add a × sign, or brackets.")
-            else:
-                sign = "*"
-            bracketed = self.next in _CLOSERS
-            product = Operation(product, sign, self._factor())
-        return product
-
-    def _factor(self) -> Expression:
-        token = self._take()
-        if token.isdecimal():
-            return Leaf(int(token))
-        if token in _CLOSERS:
-            inside = self.sum()
-            if self._take() != _CLOSERS[token]:
-                raise Unreadable(f"The bracket {quoted(token)} is not closed.")
-            return inside
-        if token == "-":
-            raise Unreadable("A leading minus is not allowed: a − goes between two numbers.")
-        raise Unreadable(
-            f"A number is missing {f'before {quoted(token)}' if token else 'at the end'}."
-        )
+    return read_sum(tokens_of(sums[0]))
