@@ -30,6 +30,7 @@ READINGS = {
     "2 grenades": "+ Grenade (RRR 1x A) ×2",
     "Grenade x2": "+ Grenade (RRR 1x A) ×2",
     "Laser: rrr cells": "+ Laser (RRR cells)",
+    "Axe: RB d8": "+ Axe (RB d8). “d8” is taken as the name of its ammo, and adds no other rule.",
     "Dart RR 1x": "+ Dart (RR 1x)",
     ".45 x3": "+ .45 ammo ×3",
     "3 shells": "+ shells ammo ×3",

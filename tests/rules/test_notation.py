@@ -120,6 +120,12 @@ def test_notation_is_said_back_in_plain_words():
     assert read_opponent("B1 R3").in_words == "Opponent: black 1 and red 3; up to 4 damage."
 
 
+@pytest.mark.parametrize("word", ["d8", "armour", "single-use", "aoe"])
+def test_a_word_that_looks_like_a_rule_is_said_to_be_ammo(word):
+    said = read_weapon(f"Sword: RB {word}").in_words
+    assert said.endswith(f"“{word}” is taken as the name of its ammo, and adds no other rule.")
+
+
 def test_the_catalogues_are_in_canonical_notation():
     assert tuple(str(read_weapon(text)) for text in ARMOURY) == ARMOURY
     assert tuple(str(read_opponent(text)) for text in BESTIARY) == BESTIARY

@@ -69,7 +69,7 @@ def write_effects(effects: SheetEffects) -> str:
 
 
 def reading_of(effects: SheetEffects) -> str:
-    """Says effects back, marking the items, so that a misspelt weapon shows as one."""
+    """Says effects back, marking items and odd ammo, so that a misspelt weapon or tag shows."""
 
     def explained(item: str) -> str:
         use = write_effects(replace(effects_of_using(item), drop_items=()))
@@ -77,7 +77,9 @@ def reading_of(effects: SheetEffects) -> str:
             f"{item.partition(':')[0]} (an item; when used, {use})" if use else f"{item} (an item)"
         )
 
-    return ", ".join(map(str, effects.in_words(explained)))
+    reading = ", ".join(map(str, effects.in_words(explained)))
+    notes = dict.fromkeys(weapon.ammo_note for weapon in effects.weapon if weapon.ammo_note)
+    return f"{reading}. {' '.join(notes)}" if notes else reading
 
 
 def effects_of_using(item: str) -> SheetEffects:
