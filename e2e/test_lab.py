@@ -58,6 +58,23 @@ def test_a_pasted_list_is_mapped_and_a_cell_is_one_click_from_its_fight(site, ne
     expect(page.locator("[data-game=combat]")).to_contain_text("Musket")
 
 
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_pasted_table_shows_how_it_was_read(site, new_page, scripts):
+    page = new_page(viewport=PHONE, java_script_enabled=scripts)
+    page.goto(f"{site}/odds/combat")
+    table = "Name\tDice\tAoE\tNotes\nPlan B\tRR\tyes\tA classic"
+    box = page.get_by_role("textbox", name="Weapons to compare")
+    box.fill(table)
+    if scripts:
+        expect(page).to_have_url(f"{site}/odds/combat?weapons=Plan+B:+RR+A")
+    else:
+        page.locator("#matchups").get_by_role("button", name="Update").click()
+    reading = page.get_by_role("group", name="How they were read: Weapons")
+    expect(reading.get_by_text("Plan B: RR A")).to_be_visible()
+    expect(reading.get_by_text("Column left out: “Notes”")).to_be_visible()
+    expect(box).to_have_value(table)
+
+
 def test_picking_from_the_catalogues_changes_the_fight(site, page):
     page.goto(f"{site}/odds/combat")
     page.get_by_role("checkbox", name="Grenade").check()

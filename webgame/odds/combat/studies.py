@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from operator import attrgetter
 
 from webgame.odds.combat.battle import Battle, check_size, work
 from webgame.odds.combat.figures import MEASURES, damage_chances, degree_chances, figure
-from webgame.odds.combat.pasted import pasted
 from webgame.odds.errors import TooHeavy
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Row, Series, Study, chances_of, degrees_chart
@@ -17,11 +15,14 @@ from webgame.rules.combat.fight import FightOptions
 from webgame.rules.errors import BadOption
 from webgame.rules.gear.catalogue import ARMOURY, BESTIARY
 from webgame.rules.gear.notation import MAX_DICE, Opponent, Weapon, read_opponent, read_weapon
-from webgame.rules.options import Many, OneOf, Options, declare
-from webgame.rules.shared_options import WEAPONS, usual_ammo
+from webgame.rules.gear.paste_box import PasteBox, line_of_link
+from webgame.rules.gear.pasted import read_pasted_opponents, read_pasted_weapons
+from webgame.rules.options import OneOf, Options, declare
+from webgame.rules.shared_options import usual_ammo
 
 MAX_CHART_WORK = 12_000_000
 _MOST_LISTED = 20
+_PASTE = f"Paste up to {_MOST_LISTED}, from your notes or a spreadsheet."
 _COACHED = "This follows the coach: survival first, then the least mean damage."
 
 _FIGURE = OneOf(
@@ -40,23 +41,22 @@ class Comparison(Options):
 @dataclass(frozen=True)
 class Matchups(Options):
     weapons: tuple[Weapon, ...] = declare(
-        replace(
-            WEAPONS,
+        PasteBox(
             label="Weapons to compare",
-            help=f"Paste up to {_MOST_LISTED}, one to a line.",
+            help=_PASTE,
             default=list(ARMOURY),
+            parse=line_of_link(read_weapon),
+            read_pasted=read_pasted_weapons,
             most=_MOST_LISTED,
-            parse=pasted(read_weapon),
-            catalogue=(),
         )
     )
     opponents: tuple[Opponent, ...] = declare(
-        Many(
+        PasteBox(
             label="Opponents to compare",
-            help=f"Paste up to {_MOST_LISTED}, one to a line.",
+            help=_PASTE,
             default=list(BESTIARY),
-            parse=pasted(read_opponent),
-            describe=attrgetter("in_words"),
+            parse=line_of_link(read_opponent),
+            read_pasted=read_pasted_opponents,
             most=_MOST_LISTED,
         )
     )

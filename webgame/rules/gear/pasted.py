@@ -8,7 +8,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Generic
 
 from webgame.rules.errors import Unreadable
@@ -79,6 +79,7 @@ def read_pasted_opponents(text: str) -> PastedList[Opponent]:
     return _read(text, OpponentSpelling())
 
 
+@lru_cache(maxsize=256)  # Every visit to the lab fills its boxes.
 def text_to_paste(entry: T) -> str:
     """An entry's notation, made explicit if a paste box would read it as something else.
 
@@ -159,7 +160,9 @@ def _read_row(
         if not headed and not columns.fits(row.cells):  # With no header, rows need not be alike.
             columns = Columns((), [row.cells], spelling)
         text = " | ".join(row.filled)
-        yield _entry(row.line, text, partial(columns.read, row.cells), spelling, headed)
+        read = _entry(row.line, text, partial(columns.read, row.cells), spelling, headed)
+        is_total = read.problem and re.fullmatch(r"(?i)(?:sub|grand )?totals?:?|sum", row.filled[0])
+        yield _heading(row.line, text) if is_total else read
     elif row.cells and (headed or not any(spelling.likeness(narrow(c)) for c in row.filled)):
         # One cell of a table is a title or a heading, unless it is dice or targets with no name.
         text = "".join(row.filled)

@@ -10,6 +10,7 @@ from typing import Any
 
 from webgame.rules.errors import Unreadable, quoted
 from webgame.rules.gear.lines import TWO_ENTRIES, Written, has_several, narrow, undecorated
+from webgame.rules.gear.notation import looks_like_ammo
 from webgame.rules.gear.spellings import BLANK, Phrase, Place, Spelling, is_tags, phrases
 from webgame.rules.words import folded
 
@@ -154,9 +155,8 @@ class Columns:
         self._roles = [_role(each, spelling) if each else "" for each in self._headers]
         self._find_core()
         self._find_name()
-        for i in self._unknown():
-            if "tags" in spelling.headers and all(map(is_tags, self._cells[i])):
-                self._roles[i] = "tags"
+        if "tags" in spelling.headers:
+            self._find_tags()
 
     @property
     def left_out(self) -> list[str]:
@@ -212,16 +212,31 @@ class Columns:
         named = [i for i, role in enumerate(roles) if role == "name"]
         core = next((i for i, role in enumerate(roles) if role in ("core", *_COLOURS)), 0)
         worded = [i for i in self._unknown() if any(map(str.isalpha, "".join(self._cells[i])))]
-        before = [i for i in worded if i < core] or [i for i in self._unknown() if i < core]
-        after = [i for i in worded if self._spelling.likeness(f"R {self._cells[i][0]}") < 2]
+        # A cell such as ".45" or "area" is no name, but "Rocket" is.
+        likely = [i for i in worded if not self._holds_tags(i)]
+        before = [i for i in self._unknown() if i < core]
+        found = named or [i for i in likely if i < core]
+        if not found and all(map(self._holds_tags, before)):
+            found = likely[:1]
         for i in named:
             roles[i] = ""
         # Names differ from row to row, where kinds such as "Melee" repeat.
-        if found := named or before or after[:1]:
+        if found := found or before:
             best = max(
                 found, key=lambda i: (len(set(self._cells[i])), "name" in folded(self._headers[i]))
             )
             roles[best] = "name"
+
+    def _find_tags(self) -> None:
+        for i in self._unknown():
+            if all(map(is_tags, self._cells[i])) or (not self._headers[i] and self._holds_tags(i)):
+                self._roles[i] = "tags"
+
+    def _holds_tags(self, column: int) -> bool:
+        return all(
+            cell == "A" or is_tags(cell) or (not cell.istitle() and looks_like_ammo(folded(cell)))
+            for cell in self._cells[column]
+        )
 
     def fits(self, cells: Sequence[str]) -> bool:
         """Whether a row has its dice or targets where the others do."""

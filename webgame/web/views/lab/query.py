@@ -13,6 +13,7 @@ from webgame.odds.study import Changes, Chart, Listing, Study
 from webgame.odds.tuning import CHANCE, Tuning, read_chance, tune
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
+from webgame.rules.gear.paste_box import BoxContents, PasteBox
 from webgame.rules.options import Options, Plain
 from webgame.web.context import solvers
 from webgame.web.forms import Field, fields_as_typed, fields_of
@@ -116,6 +117,17 @@ class LabQuery:
     def csv_url(self, study: Study) -> str:
         path = url_for(".csv", game_id=self.game.id, study_id=study.id)
         return with_query(path, self._parameters(study).items())
+
+    def box_contents(self, field: Field) -> BoxContents:
+        assert isinstance(field.option, PasteBox)
+        return field.option.contents(self._given.get(field.name) or field.texts)
+
+    @property
+    def loses_pasted_text(self) -> bool:
+        """Whether the short address would drop text from a paste box, which must first be told."""
+        fields = (field for study in self.analysis.studies for field in self.fields(study))
+        lists = [self.box_contents(f).pasted for f in fields if isinstance(f.option, PasteBox)]
+        return any(pasted.left_out or pasted.shortened for pasted in lists)
 
     def play_url(self, *changes: Changes) -> str:
         """A link to play with some options changed. They are not read: a page may hold 1,000."""

@@ -26,7 +26,7 @@ def game(game_id: str) -> BaseResponse:
     """Shows one game's lab. htmx gets the whole page too, and takes the parts that it needs."""
     button = request.args.get(APPLY)
     query = LabQuery(find_game(game_id), given_options(request.args), tuning=button == "tuning")
-    if button is not None and query.understood and not is_htmx():
+    if button is not None and query.understood and not is_htmx() and not query.loses_pasted_text:
         # A card's own button leads back to that card, as a browser keeps the form's fragment.
         # Enter presses the first button, whatever field it is typed in.
         tuning = query.wanted and not button
