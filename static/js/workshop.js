@@ -120,13 +120,15 @@
     target.classList.add("pending");
     save();
   });
-  form.addEventListener("submit", () => {
+  let addingList = false;
+  form.addEventListener("submit", ({ submitter }) => {
+    addingList = submitter?.value === "paste";
     leaving = true; // This post holds all that was typed.
     setTimeout(() => (leaving = false), RETRY_MS);
   });
   addEventListener("beforeunload", (event) => {
-    const isWaiting = byId("paste")?.value.trim();
-    if (!leaving && (unsaved || sending || isWaiting)) event.preventDefault();
+    const listIsNotAdded = byId("paste")?.value.trim() && !(leaving && addingList);
+    if (listIsNotAdded || (!leaving && (unsaved || sending))) event.preventDefault();
   });
 
   // In the source, a problem leads to its line.

@@ -234,7 +234,7 @@ def _choice(part: Part, pickers: Pickers) -> list[Section]:
 def _outcomes(part: Part, pickers: Pickers, usual: str) -> Iterator[Section]:
     game = game_named(value_at(part.table, ("challenge", "game")))
     deadly = bool(game and game.uses_hit_points)
-    wounded = "A fight can be won with targets left standing. The wounds are taken for you."
+    wounded = "A fight can be won with targets left standing. Their damage is taken first."
     yield only_if(not game, outcome_section("then", "What happens", pickers, leads_to=usual))
     win = outcome_section("win", "On a win", pickers, leads_to=usual, help=wounded * deadly)
     lose = outcome_section(
@@ -252,13 +252,14 @@ def _outcomes(part: Part, pickers: Pickers, usual: str) -> Iterator[Section]:
             degree.value,
             f"On a {result}: {words.name if words else degree.value}",
             pickers,
-            help=f"When it is: {words[1]}. It wholly replaces the outcome of a {result}."
+            help=f"When it is: {words.meaning}. It wholly replaces the outcome of a {result}."
             if words
             else "",
             folded=True,
             leads_to=f"Where a {result} does",
+            text_only=deadly and not degree.won,
         )
-        yield only_if(bool(words) and (degree.won or not deadly), section)
+        yield only_if(bool(words), section)
 
 
 def _art(names: tuple[str, ...], label: str, blank: str) -> Control:

@@ -18,6 +18,7 @@ from webgame.packs.editor.sections import Section
 from webgame.rules.errors import InputError
 from webgame.rules.gear.pasted import PastedList, read_pasted_opponents, read_pasted_weapons
 from webgame.rules.record import Record
+from webgame.web.urls import game_url
 from webgame.web.views.adventures.cards import choice_forecast
 from webgame.web.views.adventures.forecasts import Forecast
 from webgame.web.views.workshop.page import EditorPage, ListedProblem, posted_edit
@@ -25,8 +26,9 @@ from webgame.web.views.workshop.page import EditorPage, ListedProblem, posted_ed
 
 class CharacterOdds(NamedTuple):
     name: str
-    forecast: Forecast | None
+    forecast: Forecast | None = None
     """None if the challenge is not for this character."""
+    lab_url: str = ""
 
 
 def pasted_list(kind: str) -> PastedList[Any] | None:
@@ -125,13 +127,16 @@ class PartView:
             return []
         found = []
         for name, character in self.preview.characters.items():
-            sheet, forecast = choice.spend.on(character.sheet), None
+            sheet, row = choice.spend.on(character.sheet), CharacterOdds(character.name)
             with suppress(InputError):
                 if name in (choice.needs.character or [name]):
                     options = self.preview.options_for(choice.challenge, sheet)
                     start = Record.begin(choice.challenge.game, options)
                     forecast = choice_forecast(choice, start, sheet, wait="odds" in request.args)
-            found.append(CharacterOdds(character.name, forecast))
+                    row = CharacterOdds(
+                        row.name, forecast, game_url("lab.game", start.game, options)
+                    )
+            found.append(row)
         return found
 
     def reading(self, name: str) -> str:
