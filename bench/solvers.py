@@ -19,6 +19,7 @@ from webgame import odds
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.errors import TooHeavy
 from webgame.odds.games import analysis_of, has_solver
+from webgame.odds.players import PLAYERS
 from webgame.odds.pool import SolverPool
 from webgame.odds.tuning import tune
 from webgame.rules.games import GAMES
@@ -125,7 +126,9 @@ def questions(game, options, **inputs):
     yield "figures", partial(analysis.figures, options)
     if has_solver(game, options):
         yield "solver", partial(analysis.solver, options)
-    yield "tuning", partial(tune, analysis.tunable, analysis.figures, options, Fraction(7, 10))
+    yield "casual figures", partial(analysis.casual.figures, options)
+    for player in PLAYERS:
+        yield f"tuning, {player}", partial(tune, game.id, options, Fraction(7, 10), player)
     for study in analysis.studies:
         read = study.inputs.read({k: v for k, v in inputs.items() if k in study.inputs.declared()})
         try:

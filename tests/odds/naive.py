@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
+from operator import attrgetter
 
 from webgame.rules.mutantor.trial import Trial
 
@@ -17,7 +18,7 @@ def position(state):
     return state
 
 
-def expectimax(payoff):
+def expectimax(payoff, moves=attrgetter("moves")):
     """Values any state by trying every roll and every move through the rules themselves.
 
     `payoff` takes a result and gives a tuple, which is maximised in order.
@@ -30,7 +31,7 @@ def expectimax(payoff):
         key = position(state)
         if key not in known:
             if state.moves:
-                known[key] = max(value(state.after_move(move)) for move in state.moves)
+                known[key] = max(value(state.after_move(move)) for move in moves(state))
             else:
                 rolls = product(range(1, 7), repeat=state.dice_wanted)
                 values = [value(state.after_roll(roll)) for roll in rolls]
@@ -38,6 +39,11 @@ def expectimax(payoff):
         return known[key]
 
     return value
+
+
+def following(strategy, payoff):
+    """Values any state for a player who always makes the move that `strategy` gives."""
+    return expectimax(payoff, lambda state: [strategy(state)])
 
 
 def winning(result):

@@ -51,12 +51,14 @@ def test_options_that_no_roll_can_satisfy_have_odds_of_0():
 def test_tune_names_the_figure_that_it_tunes_and_shows_it_first():
     printed = run("tune", "combat", "--chance", "70%").stdout
     assert "Tuning unharmed" in printed
-    assert "opponent  unharmed  success" in printed
+    assert "opponent  unharmed  casual  success" in printed
 
 
 def test_tune_prints_its_matches_nearest_first():
     tuned = json.loads(run("tune", "lockpick", "--chance", "0.7", "--json").stdout)
     assert [match["options"]["tolerance"] for match in tuned["matches"]] == [58, 59, 57, 56, 55]
+    casual = tuned["matches"][0].pop("casual")["success"]
+    assert (round(casual["value"], 2), tuned["player"]) == (0.45, "best")
     assert tuned["matches"][0] == json.loads(
         run("odds", "lockpick", "--tolerance", "58", "--json").stdout
     )

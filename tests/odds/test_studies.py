@@ -12,7 +12,7 @@ from tests.odds.playing import setup
 from webgame import odds
 from webgame.odds.errors import TooHeavy
 from webgame.odds.games import analysis_of
-from webgame.odds.lockpick.simple import simple_chances
+from webgame.odds.lockpick.casual import casual_chances
 from webgame.odds.lockpick.solver import chances
 from webgame.odds.report import chart_csv
 from webgame.odds.tuning import read_chance, tune
@@ -28,9 +28,8 @@ def answer(case, study_id, **inputs):
     return study.answer(options, read)
 
 
-def tuned(case, goal):
-    analysis = analysis_of(case[0])
-    return tune(analysis.tunable, analysis.figures, case[1], read_chance(goal))
+def tuned(case, goal, player="best"):
+    return tune(case[0].id, case[1], read_chance(goal), player)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +130,7 @@ def test_the_calls_are_counted_over_the_216_rolls():
 
 
 @pytest.mark.parametrize("given", [{}, {"operation": "add"}, {"target": -17}])
-def test_simple_play_is_the_strategy_that_it_states(given):
+def test_casual_play_of_a_lock_is_the_strategy_that_it_states(given):
     game, options = setup("lockpick", columns=2, tolerance=6, **given)
 
     def miss(lock):
@@ -149,7 +148,7 @@ def test_simple_play_is_the_strategy_that_it_states(given):
 
     ends = [place(place(game.start(options), r[:2]), r[2:]) for r in product(range(1, 7), repeat=4)]
     won = Fraction(sum(lock.result.outcome == "won" for lock in ends), 6**4)
-    assert simple_chances(options, [6]) == [won]
+    assert casual_chances(options, [6]) == [won]
 
 
 def test_a_studys_inputs_share_no_name_with_anything_else_in_the_query():
@@ -164,7 +163,8 @@ def test_a_csv_holds_exact_figures_and_keeps_names_as_text():
     text = chart_csv(answer(setup("combat"), "matchups", **lists))
     header, row = csv.reader(io.StringIO(text.removeprefix("\ufeff")))
     assert header[:2] == ["Weapon", "'@Gang: B1 B2 R3"]
-    assert row == ["'=SUM(A1,2): RR", str(3839 / 15552), "3839", "15552"]
+    assert row == ["'=SUM(A1,2): RR", str(3839 / 15552), "3839", "15552", "Chance to win unharmed"]
+    assert header[-1] == "Figure"
 
 
 @pytest.mark.parametrize("goal", ["0%", "12%", "55%", "70%", "100%"])
@@ -193,7 +193,8 @@ def test_tuning_a_target_finds_the_nearest_of_all(game, given, figure, targets):
 
 def test_tuning_a_fight_tries_every_opponent_of_up_to_three_targets():
     game, options = setup("combat", weapon="RBB")
-    tried = {chance for _, chance in analysis_of(game).tunable.settings(options, Fraction(1, 2))}
+    settings = analysis_of(game).tunable.settings(options, Fraction(1, 2), "best")
+    tried = {chance for _, chance in settings}
     targets = [colour + number for number in "123" for colour in "BR"]
     for size in (1, 2, 3):
         for opponent in combinations_with_replacement(targets, size):

@@ -3,15 +3,17 @@
 import json
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 import click
 
 from webgame.cli.flags import given, option_flags, warn
 from webgame.odds import tuning
-from webgame.odds.games import ANALYSES, analysis_of, tunable_of
+from webgame.odds.games import ANALYSES, analysis_of, casual_player_of, tunable_of
+from webgame.odds.players import CASUAL, PLAYERS, PlayerChoice
 from webgame.odds.report import figures_json, tuning_json
+from webgame.odds.solver import Measure
 from webgame.odds.study import Chart
 from webgame.rules.errors import quoted
 from webgame.rules.game import Game
@@ -70,6 +72,8 @@ def _odds_command(game: Game) -> click.Command:
         for name, value in figures.items():
             measure = analysis.measures[name]
             click.echo(f"{measure.label} ({name}): {measure.text(value)}, exactly {value}")
+        for name, value in (analysis.casual.figures(options) if analysis.casual else {}).items():
+            click.echo(f"Casual play ({name}): {analysis.measures[name].text(value)}")
         for study in analysis.studies[:1]:
             chart = study.answer(options, study.inputs.read({}))
             assert isinstance(chart, Chart)
@@ -85,29 +89,42 @@ def _tune_command(game: Game) -> click.Command:
 
     @click.command(game.id, cls=_GameCommand, help=f"Tune the {tunable.option} of {game.name}.")
     @click.option("--chance", required=True, help="The chance wanted, such as 70%, 70 or 0.7.")
+    @option_flags(PlayerChoice)
     @option_flags(game.options)
     @_json_flag
-    def command(chance: str, as_json: bool, **flags: tuple[str, ...]) -> None:
+    def command(
+        chance: str, player: tuple[str, ...], as_json: bool, **flags: tuple[str, ...]
+    ) -> None:
         options, goal = game.options.read(given(flags)), tuning.read_chance(chance)
+        choice = PlayerChoice.read(given({"player": player}))
         warn(options)
-        tuned = tuning.tune(tunable, analysis.figures, options, goal)
+        tuned = tuning.tune(game.id, options, goal, choice.player)
         if as_json:
             click.echo(json.dumps(tuning_json(game, tuned)))
             return
         _echo_setup(game, options, leave_out=tunable.option)
         click.echo(f"Tuning {tunable.figure}: {analysis.measures[tunable.figure].label.lower()}.")
         click.echo(textwrap.fill(tuned.verdict, _WIDTH) + "\n")
-        names = sorted(analysis.measures, key=lambda name: name != tunable.figure)
-        rows = [
-            [
-                str(match.options.plain[tunable.option]),
-                *(analysis.measures[name].text(match.figures[name]) for name in names),
-            ]
-            for match in tuned.matches
-        ]
-        click.echo("\n".join(_aligned([[tunable.option, *names], *rows])))
+        click.echo("\n".join(_aligned(_tuning_table(analysis.measures, tuned))))
+        legend = f"The casual column is {tunable.figure} for casual play, not best play."
+        click.echo("\n" + textwrap.fill(f"{legend} {casual_player_of(game).strategy}", _WIDTH))
 
     return command
+
+
+def _tuning_table(measures: Mapping[str, Measure], tuned: tuning.Tuning) -> list[list[str]]:
+    """Each match's setting, the tuned figure for both players, and then the other figures."""
+    option, figure = tuned.tunable.option, tuned.tunable.figure
+    others = [name for name in measures if name != figure]
+    rows = [
+        [
+            str(match.options.plain[option]),
+            *(measures[figure].text(match.figures_of(player)[figure]) for player in PLAYERS),
+            *(measures[name].text(match.figures[name]) for name in others),
+        ]
+        for match in tuned.matches
+    ]
+    return [[option, figure, CASUAL, *others], *rows]
 
 
 def _echo_setup(game: Game, options: Options, leave_out: str = "") -> None:

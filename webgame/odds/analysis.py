@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, Self
 
+from webgame.odds.players import CasualPlayer
 from webgame.odds.solver import Measure, Solver
 from webgame.odds.study import Study, any_size
-from webgame.odds.tuning import TunableOption
+from webgame.odds.tunable import TunableOption
 from webgame.rules.game import Game, State
 
 
@@ -45,7 +46,9 @@ class Analysis:
     """Raises `TooHeavy`, with no search, for options that would take too long."""
     studies: tuple[Study, ...] = ()
     """The lab's charts. The command line prints the first."""
+    casual: CasualPlayer | None = None
     tunable: TunableOption | None = None
+    """Tuning shows both players' figures, so it needs `casual` too."""
 
     @classmethod
     def of_solver(cls, game: Game, solver: type[Solver]) -> Self:

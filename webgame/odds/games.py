@@ -4,8 +4,9 @@ from importlib import import_module
 
 from webgame.odds.analysis import Analysis
 from webgame.odds.errors import TooHeavy
+from webgame.odds.players import CasualPlayer
 from webgame.odds.solver import Solver
-from webgame.odds.tuning import TunableOption
+from webgame.odds.tunable import TunableOption
 from webgame.rules.errors import InputError
 from webgame.rules.game import Game
 from webgame.rules.games import GAMES
@@ -28,6 +29,12 @@ def tunable_of(game: Game) -> TunableOption:
     if (tunable := analysis_of(game).tunable) is None:
         raise NoOdds(f"{game.name} has no setting to tune.")
     return tunable
+
+
+def casual_player_of(game: Game) -> CasualPlayer:
+    if (casual := analysis_of(game).casual) is None:
+        raise NoOdds(f"{game.name} has no casual player.")
+    return casual
 
 
 def solver_class(game: Game, options: Options) -> type[Solver]:

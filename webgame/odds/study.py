@@ -19,6 +19,8 @@ class Series:
 
     measure: Measure
     changes: Changes = field(default_factory=dict)
+    csv_label: str = ""
+    """Its heading in a CSV, if that differs. Programs rely on a heading, so it is kept."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Chart:
     finding: str
     """What it shows, in a sentence or two."""
     method: str = ""
+    figure: str = ""
+    """What a heat map's cells hold, which the labels of its rows and columns do not say."""
     mark: str = ""
     """What a marked row is, such as "Prime"."""
     estimate: str = ""

@@ -3,6 +3,7 @@
 from webgame.odds.analysis import Analysis
 from webgame.odds.combat import figures
 from webgame.odds.combat.battle import check_size
+from webgame.odds.combat.casual import CASUAL_PLAYER
 from webgame.odds.combat.solver import FightSolver
 from webgame.odds.combat.studies import STUDIES
 from webgame.odds.combat.tuning import TUNABLE
@@ -14,5 +15,6 @@ ANALYSIS = Analysis(
     solver=FightSolver,
     check_size=check_size,
     studies=STUDIES,
+    casual=CASUAL_PLAYER,
     tunable=TUNABLE,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from math import prod
 
 import numpy as np
@@ -37,7 +37,7 @@ class Battle:
     def __init__(self, options: FightOptions) -> None:
         self.options = options
         self.remnants = Remnants(options.opponent.targets)
-        self._packs = _packs(options)
+        self._packs = _packs(options, self.considered)
         weapons = {weapon for offered in self._packs.values() for weapon in offered}
         self._wielded = _wielded(weapons)
         thrown = {(w.area, (w.red, w.black)) for w in weapons if w.consumable}
@@ -57,18 +57,21 @@ class Battle:
             consumable_dice + most * len(options.opponent.targets) + most * (most - 1) // 2
         )
 
+    def considered(self, weapons: list[Weapon]) -> list[Weapon]:
+        """Those that the player might take, of the weapons on offer."""
+        return weapons
+
+    def chosen(self, choices: list[Values], tally_bits: int) -> Values:
+        """The value of picking a weapon, from that of each one considered."""
+        return reduce(partial(_better, tally_bits), choices)
+
     def plan(self, payoff: Callable[[int], int], tally_bits: int = 0) -> Plan:
         """Plays for the highest mean payoff, which is a function of the damage taken.
 
         A value's lowest `tally_bits` only count how the play ends, and sway no choice. Moves that
         are equal without them are settled as the coach does, for the earliest.
         """
-
-        def better(earlier: Values, later: Values) -> Values:
-            if not tally_bits:
-                return np.maximum(earlier, later)
-            return np.where(later >> tally_bits > earlier >> tally_bits, later, earlier)
-
+        better = partial(_better, tally_bits)
         plan = Plan({}, {}, {})
         ends = [payoff(damage_of(standing)) * self.scale for standing in self.remnants.standing]
         for area in self._offers:
@@ -81,7 +84,7 @@ class Battle:
             )
         for pack in sorted(self._packs, key=len):
             choices = [self._values_with(plan, pack, w, tally_bits) for w in self._packs[pack]]
-            plan.choosing[pack] = reduce(better, choices)
+            plan.choosing[pack] = self.chosen(choices, tally_bits)
         return plan
 
     def opening(self, payoff: Callable[[int], int], tally_bits: int = 0) -> Values:
@@ -101,6 +104,12 @@ class Battle:
         )
         plan.throwing[rest, weapon] = values
         return values
+
+
+def _better(tally_bits: int, earlier: Values, later: Values) -> Values:
+    if not tally_bits:
+        return np.maximum(earlier, later)
+    return np.where(later >> tally_bits > earlier >> tally_bits, later, earlier)
 
 
 @lru_cache(maxsize=1024)  # Every move of a fight asks whether it has a solver.
@@ -136,20 +145,22 @@ def _wielded(weapons: set[Weapon]) -> set[tuple[bool, Pool]]:
     }
 
 
-def _packs(options: FightOptions) -> dict[Pack, list[Weapon]]:
+def _packs(
+    options: FightOptions, considered: Callable[[list[Weapon]], list[Weapon]]
+) -> dict[Pack, list[Weapon]]:
     """Each pack that using consumables can leave, with the weapons that can then be chosen."""
     packs: dict[Pack, list[Weapon]] = {}
     unseen = [Fight.start(options)]
     while unseen:
         fight = unseen.pop()
         if fight.inventory not in packs:
-            packs[fight.inventory] = list(dict.fromkeys(fight.selectable.values()))
-            unseen += _after_consumables(fight)
+            packs[fight.inventory] = considered(list(dict.fromkeys(fight.selectable.values())))
+            unseen += _after_consumables(fight, packs[fight.inventory])
     return packs
 
 
-def _after_consumables(fight: Fight) -> Iterator[Fight]:
+def _after_consumables(fight: Fight, weapons: list[Weapon]) -> Iterator[Fight]:
     for move, weapon in fight.selectable.items():
-        if weapon.consumable:
+        if weapon.consumable and weapon in weapons:
             pack, ammo = without(fight.inventory, weapon), fight.after_move(move).ammo
             yield Fight(fight.options, fight.targets, pack, ammo)

@@ -174,6 +174,7 @@ def _matchups(options: FightOptions, inputs: Matchups) -> Chart:
     return Chart(
         kind="heat",
         axis="Weapon",
+        figure=measure.label,
         series=[
             Series(measure._replace(label=str(foe)), {"opponent": str(foe)})
             for foe in inputs.opponents

@@ -9,8 +9,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from webgame.odds.combat.battle import MAX_WORK, Battle, work
+from webgame.odds.combat.casual import CasualBattle
 from webgame.odds.combat.figures import unharmed
-from webgame.odds.tuning import TunableOption
+from webgame.odds.players import CASUAL
+from webgame.odds.tunable import TunableOption
 from webgame.rules.combat.fight import FightOptions
 from webgame.rules.dice import FACES
 from webgame.rules.gear.notation import Opponent, Target, read_opponent
@@ -40,11 +42,13 @@ def _cut_to_size(options: FightOptions, words: list[str]) -> FightOptions:
     return fight if work(fight) <= MAX_WORK // 2 else _cut_to_size(options, words[:-1])
 
 
-def _settings(options: FightOptions, goal: Fraction) -> list[tuple[str, Fraction]]:
+def _settings(options: FightOptions, goal: Fraction, player: str) -> list[tuple[str, Fraction]]:
     """One opponent for each chance: the smallest, on the numbers that the present one uses."""
     chances: dict[Shape, Fraction] = {}
     for sample in (options.opponent.notation, *_SAMPLES):
-        battle = Battle(_cut_to_size(options, sample.split()))
+        battle = (CasualBattle if player == CASUAL else Battle)(
+            _cut_to_size(options, sample.split())
+        )
         values = battle.opening(unharmed)
         for targets, value in zip(battle.remnants.standing[1:], values[1:], strict=True):
             chances[tuple(_piles(targets).values())] = Fraction(value, battle.scale)

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
+from webgame.odds.mutantor.casual import CASUAL_PLAYER
 from webgame.odds.mutantor.hit_points import chance_alive
 from webgame.odds.mutantor.solver import TrialSolver
 from webgame.odds.mutantor.studies import STUDIES, TUNABLE, mean_score
@@ -31,5 +32,6 @@ ANALYSIS = Analysis(
     winnable=lambda options: options.mode == "trial",
     check_size=check_size,
     studies=STUDIES,
+    casual=CASUAL_PLAYER,
     tunable=TUNABLE,
 )

@@ -4,13 +4,15 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
+from webgame.odds.mutantor.casual import casual_chances
 from webgame.odds.mutantor.degrees import degree_chances
 from webgame.odds.mutantor.hands import ROLLS, best_throws
 from webgame.odds.mutantor.solver import MAX_TARGET, chances
 from webgame.odds.mutantor.walk import check_size
+from webgame.odds.players import CASUAL
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Row, Study, chances_of, degrees_chart
-from webgame.odds.tuning import TunableOption
+from webgame.odds.tunable import TunableOption
 from webgame.rules.mutantor import GAME
 from webgame.rules.mutantor.trial import TOP_SCORE, Call, MutantorOptions, Throw, call_and_score
 from webgame.rules.options import Options
@@ -105,9 +107,9 @@ def _check_size(options: MutantorOptions, inputs: Options) -> None:
     check_size(options)
 
 
-def _settings(options: MutantorOptions, goal: Fraction) -> list[tuple[int, Fraction]]:
+def _settings(options: MutantorOptions, goal: Fraction, player: str) -> list[tuple[int, Fraction]]:
     """The lowest target for each chance."""
-    by_target = chances(options)
+    by_target = casual_chances(options) if player == CASUAL else chances(options)
     lowest = {by_target[target]: target for target in range(MAX_TARGET, 0, -1)}
     return [(target, chance) for chance, target in lowest.items()]
 

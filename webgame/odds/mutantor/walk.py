@@ -108,7 +108,8 @@ class Walk:
             for pushes in range(min(max(0, allowed - made), left), min(allowed, left) + 1):
                 scored = partial(self._scorer, later, left, needs, 216 ** (left + pushes))
                 kept = scored(min(pushes, left - 1), 216 if pushes == left else 1)
-                by_pushes[pushes] = self._roll(kept, scored(pushes - 1, 1) if pushes else None)
+                pushed = scored(pushes - 1, 1) if pushes else None
+                by_pushes[pushes] = self.roll(kept, pushed, left, needs)
             later = Layer(needs, by_pushes)
             yield later
 
@@ -149,11 +150,15 @@ class Walk:
 
         return value
 
-    def _roll(
-        self, kept: Callable[[Roll], Values], pushed: Callable[[Roll], Values] | None
+    def roll(
+        self,
+        kept: Callable[[Roll], Values],
+        pushed: Callable[[Roll], Values] | None,
+        left: int,
+        needs: range,
     ) -> Values:
         """The value of a roll, from that of each hand if it is kept, and if a push gives it."""
-        holding = _holding(pushed) if pushed else {}
+        holding = holding_values(pushed) if pushed else {}
         by_count: dict[int, Any] = defaultdict(int)
         for hand, count in ROLLS.items():
             pushes = [holding[held] for held in HOLDS[hand]] if pushed else []
@@ -162,7 +167,7 @@ class Walk:
         return total
 
 
-def _holding(pushed: Callable[[Roll], Values]) -> dict[Roll, Values]:
+def holding_values(pushed: Callable[[Roll], Values]) -> dict[Roll, Values]:
     """The value of holding any two, one or no dice: the sum over 216 pushes of what they give."""
     sums: dict[Roll, Any] = defaultdict(int)
     for hand in ROLLS:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from webgame.odds.analysis import Analysis
 from webgame.odds.solver import Measure
+from webgame.odds.twentythree.casual import CASUAL_PLAYER
 from webgame.odds.twentythree.studies import STUDIES, TUNABLE
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 
@@ -24,5 +25,6 @@ ANALYSIS = Analysis(
     chance=_chance,
     solver=None,
     studies=STUDIES,
+    casual=CASUAL_PLAYER,
     tunable=TUNABLE,
 )

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from webgame.odds.players import CASUAL
 from webgame.odds.solver import percent
 from webgame.odds.study import Chart, Listing, Row, Study, chances_of, degrees_chart
-from webgame.odds.tuning import TunableOption
+from webgame.odds.tunable import TunableOption
+from webgame.odds.twentythree.casual import SOLVED_GRADES, solved_rolls
 from webgame.odds.twentythree.census import TARGETS, graded_rolls, median_seconds
 from webgame.rules.game import Degree
 from webgame.rules.options import Notation, OneOf, Options, declare
@@ -99,6 +101,8 @@ def _ladder(options: PuzzleOptions, inputs: Options) -> Chart:
     finding += f"({int(share * rolls):,} of {rolls:,})."
     if here.estimate:
         finding += f" A practised player typically takes {duration(here.estimate)}."
+        solved = solved_rolls(options) / (share * rolls)
+        finding += f" A casual one solves {percent(solved)} of the rolls that have a solution."
     return Chart(
         kind="columns",
         axis="Target",
@@ -156,11 +160,11 @@ def _solve(options: PuzzleOptions, inputs: RollToSolve) -> Listing:
     )
 
 
-def _settings(options: PuzzleOptions, goal: Fraction) -> list[tuple[int, Fraction]]:
-    """Each playable target with its share of solvable rolls, nearest the present target first."""
-    graded = graded_rolls(options)
+def _settings(options: PuzzleOptions, goal: Fraction, player: str) -> list[tuple[int, Fraction]]:
+    """Each playable target with the share of rolls solved, nearest the present target first."""
+    graded, solved = graded_rolls(options), SOLVED_GRADES if player == CASUAL else GRADES
     targets = sorted(graded, key=lambda target: abs(target - options.target))
-    return [(target, Fraction(graded[target].total(), 6**options.dice)) for target in targets]
+    return [(t, Fraction(sum(graded[t][g] for g in solved), 6**options.dice)) for t in targets]
 
 
 STUDIES = (

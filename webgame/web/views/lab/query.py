@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from flask import url_for
 
 from webgame.odds.games import analysis_of
+from webgame.odds.players import PlayerChoice
 from webgame.odds.study import Changes, Chart, Listing, Study
 from webgame.odds.tuning import CHANCE, Tuning, read_chance, tune
 from webgame.rules.errors import InputError
@@ -56,20 +57,39 @@ class LabQuery:
         if self.analysis.tunable:
             self.wanted = " ".join(rest.pop(CHANCE, [])).strip() or USUAL_CHANCE * tuning
         self.goal = answered(lambda: read_chance(self.wanted) if self.wanted else None)
-        self._inputs: dict[str, Answer[Options]] = {}
-        for study in self.analysis.studies:
-            own = {name: rest.pop(name) for name in study.inputs.declared() if name in rest}
-            self._inputs[study.id] = answered(partial(study.inputs.read, own))
+        self._kept: dict[str, Plain] = {CHANCE: self.wanted} if self.wanted else {}
+        """Every parameter but the game's options: briefly if it was read, or else as typed."""
+        self.player = self._read(PlayerChoice if self.analysis.casual else Options, rest)
+        self._inputs = {
+            study.id: self.player
+            if study.inputs is PlayerChoice
+            else self._read(study.inputs, rest)
+            for study in self.analysis.studies
+        }
         self.options = answered(lambda: game.options.read(rest))
+
+    def _read(self, kind: type[Options], rest: dict[str, list[str]]) -> Answer[Options]:
+        """Reads some of the parameters, and takes them out of the rest."""
+        own = {name: rest.pop(name) for name in kind.declared() if name in rest}
+        read = answered(partial(kind.read, own))
+        self._kept |= read.value.brief if read.value else own
+        return read
 
     @property
     def understood(self) -> bool:
         problems = [inputs.problem for inputs in self._inputs.values()]
-        return not any([self.options.problem, self.goal.problem, *problems])
+        return not any([self.options.problem, self.goal.problem, self.player.problem, *problems])
 
     @cached_property
     def figures(self) -> Answer[dict[str, Fraction]]:
         return answered(lambda: solvers().figures(self.game, self.options.required()))
+
+    @cached_property
+    def casual_figures(self) -> dict[str, Fraction]:
+        """The casual player's figures, wherever there are figures for best play."""
+        if self.figures.problem:
+            return {}
+        return solvers().casual_figures(self.game, self.options.required())
 
     @cached_property
     def unplayable(self) -> InputError | None:
@@ -78,10 +98,8 @@ class LabQuery:
     @cached_property
     def tuning(self) -> Answer[Tuning]:
         def ask() -> Tuning:
-            tunable, figures = self.analysis.tunable, self.analysis.figures
-            return solvers().run(
-                tune, tunable, figures, self.options.required(), self.goal.required()
-            )
+            options, player = self.options.required(), self.player.required().plain["player"]
+            return solvers().run(tune, self.game.id, options, self.goal.required(), str(player))
 
         return answered(ask) if self.wanted else Answer()
 
@@ -95,16 +113,26 @@ class LabQuery:
 
     def fields(self, study: Study | None = None) -> list[Field]:
         """The form for the game's options or a study's inputs. A refusal loses nothing typed."""
-        read = self._inputs[study.id] if study else self.options
+        if study:
+            return self._fields(study.inputs, self._inputs[study.id])
+        return self._fields(self.game.options, self.options)
+
+    def player_fields(self) -> list[Field]:
+        return self._fields(PlayerChoice, self.player)
+
+    def has_inputs(self, study: Study) -> bool:
+        """Whether a study's card holds fields. The player is chosen once, on the tuning card."""
+        return study.inputs is not PlayerChoice and bool(study.inputs.declared())
+
+    def _fields(self, kind: type[Options], read: Answer[Options]) -> list[Field]:
         if read.value:
             return fields_of(read.value)
-        kind = study.inputs if study else self.game.options
         defaults = {field.name: field.texts for field in fields_of(kind.read({}))}
         return fields_as_typed(kind, {**defaults, **self._given})
 
     def refused_field(self) -> str:
         """The id, on the page, of the first field at fault, or ""."""
-        forms = {"set": self.options, **self._inputs}
+        forms = {"set": self.options, "tuning": self.player, **self._inputs}
         for key, read in forms.items():
             if read.problem and read.problem.field:
                 return f"{key}-{read.problem.field}"
@@ -113,6 +141,11 @@ class LabQuery:
     def url(self, study: Study | None = None) -> str:
         """This page's address, as briefly as it can be written, or with only one study's inputs."""
         return with_query(url_for(".game", game_id=self.game.id), self._parameters(study).items())
+
+    def url_for_options(self, options: Options) -> str:
+        """This page with other options for the game, and with all else that was typed."""
+        query = {**options.brief, **self._kept}
+        return with_query(url_for(".game", game_id=self.game.id), query.items())
 
     def csv_url(self, study: Study) -> str:
         path = url_for(".csv", game_id=self.game.id, study_id=study.id)
@@ -137,9 +170,5 @@ class LabQuery:
         return with_query(url_for("play.game", game_id=self.game.id), query.items())
 
     def _parameters(self, study: Study | None) -> dict[str, Plain]:
-        query = dict(self.options.required().brief)
-        for inputs in [self._inputs[study.id]] if study else self._inputs.values():
-            query |= inputs.required().brief
-        if self.wanted and not study:
-            query[CHANCE] = self.wanted
-        return query
+        rest = self._inputs[study.id].required().brief if study else self._kept
+        return {**self.options.required().brief, **rest}

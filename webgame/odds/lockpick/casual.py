@@ -1,4 +1,4 @@
-"""A strategy that a person can follow in their head, to set beside best play."""
+"""The casual player of Columns, who aims for the target as if every die to come were average."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,17 +6,12 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, permutations
 
+from webgame.odds.players import CasualPlayer
 from webgame.rules.dice import FACES
 from webgame.rules.lockpick.lock import LockOptions
 
-RULE = (
-    "Simple play counts each empty cell as 3½, and puts the two dice where the result then "
-    "comes nearest the target. On a tie the lower die, and then the higher, takes the first "
-    "cell in reading order."
-)
 
-
-def simple_chances(options: LockOptions, margins: Sequence[int]) -> list[Fraction]:
+def casual_chances(options: LockOptions, margins: Sequence[int]) -> list[Fraction]:
     misses = _misses(options.weights, options.target)
     rolls = misses.total()
     return [Fraction(sum(n for miss, n in misses.items() if miss <= m), rolls) for m in margins]
@@ -47,3 +42,22 @@ def _misses(weights: tuple[int, ...], target: int) -> Counter[int]:
     for error, games in positions[()].items():
         misses[abs(error) // 2] += games
     return misses
+
+
+def _chance(options: LockOptions) -> Fraction:
+    return casual_chances(options, [options.margin])[0]
+
+
+def _figures(options: LockOptions) -> dict[str, Fraction]:
+    return {"success": _chance(options)}
+
+
+CASUAL_PLAYER = CasualPlayer(
+    strategy=(
+        "A casual player counts each empty cell as 3½, and puts the two dice where the result "
+        "then comes nearest the target. On a tie the lower die, and then the higher, takes the "
+        "first cell in reading order."
+    ),
+    figures=_figures,
+    chance=_chance,
+)
