@@ -46,14 +46,14 @@ def test_a_pasted_list_is_mapped_and_a_cell_is_one_click_from_its_fight(site, ne
     page.goto(f"{site}/odds/combat")
     page.get_by_role("textbox", name="Weapons to compare").fill("Musket\tRR\nClub: BB\n")
     page.get_by_role("textbox", name="Opponents to compare").fill("Bandits: B1 B2 R3")
-    expect(page.locator("#matchups svg .value")).to_have_text(["25%", "0%"])
+    expect(page.locator("#matchups .map td")).to_have_text(["24.7%: play", "0%: play"])
 
     page.get_by_text("Table, CSV and link: Weapons against").click()
     with page.expect_download() as download:
         page.locator("#matchups").get_by_role("link", name="Download as CSV").click()
     assert "Musket: RR,0.2468" in Path(download.value.path()).read_text("utf-8-sig")
 
-    page.locator("#matchups .strips a").first.click()
+    page.locator("#matchups .map a").first.click()
     expect(page.locator("[data-game=combat]")).to_contain_text("Bandits")
     expect(page.locator("[data-game=combat]")).to_contain_text("Musket")
 
@@ -88,7 +88,7 @@ def test_tuning_by_keyboard_leads_to_a_game(site, new_page, scripts):
     page.goto(f"{site}/odds/mutantor")
     page.get_by_label("I want about").fill("70%")
     page.keyboard.press("Enter")
-    expect(page.locator("#tuning li").first).to_contain_text("67.8%")
+    expect(page.locator("#tuning tbody tr").first).to_contain_text("67.8%")
     expect(page).to_have_url(re.compile(r"/odds/mutantor\?chance=70%25"))
     expect(page.get_by_label("I want about")).to_be_in_viewport()
     page.get_by_role("link", name="Play target 22").press("Enter")

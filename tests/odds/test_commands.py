@@ -64,6 +64,15 @@ def test_tune_prints_its_matches_nearest_first():
     )
 
 
+def test_tuning_for_a_casual_player_keeps_best_play_under_figures():
+    line = "tune lockpick --chance 70 --player casual --json"
+    tuned = json.loads(run(*line.split()).stdout)
+    first = tuned["matches"][0]
+    assert (tuned["player"], tuned["near"], first["options"]["tolerance"]) == ("casual", True, 181)
+    values = [round(first[key]["success"]["value"], 3) for key in ("figures", "casual")]
+    assert values == [0.983, 0.695]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -73,6 +82,7 @@ def test_tune_prints_its_matches_nearest_first():
         ("odds combat --opponent B1R1B2R2B3R3B4R4B5R6" + " --weapon RR,1x" * 6, "too large"),
         ("odds combat --opponent B1 B2 R3", "Put quotes"),
         ("tune 23", "--chance"),
+        ("tune 23 --chance 70 --player expert", "player: It must be best or casual"),
         ("tune 23 --chance 1", "ambiguous"),
     ],
 )

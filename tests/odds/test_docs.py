@@ -15,6 +15,7 @@ from webgame.odds import cache, pool
 from webgame.odds.combat.battle import MAX_WORK, work
 from webgame.odds.combat.studies import MAX_CHART_WORK
 from webgame.odds.games import ANALYSES
+from webgame.rules.games import GAMES
 from webgame.rules.twentythree.difficulty import PACE, POWER, WEIGHTS
 
 PAGE = Path(__file__).parents[2] / "docs/odds.md"
@@ -43,6 +44,17 @@ def test_every_figure_in_a_table_is_right(table):
     (corner, *columns), _, *rows = (line[2:-2].split(" | ") for line in table.splitlines())
     for heading, *cells in rows:
         assert cells == [figure(corner, heading, column) for column in columns], heading
+
+
+def test_the_two_players_are_compared_rightly():
+    _, _, *rows = TEXT.split("| Setting | Figure")[1].split("\n\n")[0].splitlines()
+    assert len(rows) == len(ANALYSES)
+    for setting, name, best, casual in (row[2:-2].split(" | ") for row in rows):
+        game, name = setting.split("`")[1], name.strip("`")
+        options = next(p.options for p in GAMES[game].presets if setting.endswith(p.name))
+        analysis = ANALYSES[game]
+        both = analysis.figures(options), analysis.casual.figures(options)
+        assert [best, casual] == [analysis.measures[name].text(each[name]) for each in both]
 
 
 def test_the_python_examples_run():

@@ -95,7 +95,7 @@ def test_each_chart_has_a_picture_a_table_a_link_and_a_csv_that_agree(client, ga
     assert options_in(link(page, "#play a"), game.id) == preset
     for study in (study for study in analysis_of(game).studies if study.charted):
         card = page.soup.select_one(f"#{study.id}")
-        assert card.select_one("svg[role=img]")
+        assert card.select_one("svg[role=img], .map")
         shared = View.visit(client, card.select_one("textarea[readonly]").text)
         assert shared.words(f"#{study.id} table") == page.words(f"#{study.id} table")
 
@@ -126,6 +126,78 @@ def test_tuning_offers_each_match_to_play(client):
     assert "Nothing is near 70%" in View.visit(client, "/odds/combat?chance=70").text
 
 
+def test_both_players_are_shown_side_by_side_and_either_can_be_tuned_for(client):
+    page = View.visit(client, "/odds/lockpick?tolerance=58&chance=70")
+    assert (page.words("[data-figure]"), page.words("[data-casual]")) == ("69.2%", "45.1%")
+    assert page.words("#tuning tbody tr").startswith("Tolerance 58 69.2% 45.1%")
+    page = View.visit(client, "/odds/lockpick?chance=70&player=casual")
+    assert page.words("#tuning tbody tr").startswith("Tolerance 181 98.3% 69.5%")
+    assert link(page, "#tuning a.primary") == "/play/lockpick?tolerance=181"
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_each_lab_states_its_casual_strategy_and_refuses_any_other_player(client, game):
+    page = View.visit(client, f"/odds/{game.id}?player=expert&chance=70")
+    assert (page.status, page.soup.select(".matches")) == (400, [])
+    assert "best or casual" in page.words("#tuning .error")
+    assert page.words(".strategy") == analysis_of(game).casual.strategy
+
+
+def test_tuning_results_and_presets_keep_the_lists_the_chance_and_the_player(client):
+    kept = {
+        "weapons": ["Bow: RB", "Club: BB"],
+        "opponents": ["Rat: B1"],
+        "figure": ["success"],
+        "chance": ["20%"],
+        "player": ["casual"],
+    }
+    page = View.visit(client, "/odds/combat", query_string=kept | {"hp": 3})
+    results, presets = page.soup.select(".matches th a"), page.soup.select("#presets a")
+    assert len(results) == 5
+    for anchor in (*results, *presets):
+        assert parse_qs(urlsplit(anchor["href"]).query).items() >= kept.items()
+    for anchor, preset in zip(presets, GAMES["combat"].presets, strict=True):
+        assert options_in(link(View.visit(client, anchor["href"]), "#play a"), "combat") == (
+            preset.options
+        )
+
+
+def test_a_preset_keeps_what_cannot_be_read_as_it_was_typed(client):
+    typed = {"opponents": ["B1\nB9"], "chance": ["lots"]}
+    page = View.visit(client, "/odds/combat", query_string=typed | {"hp": 0})
+    query = parse_qs(urlsplit(link(page, "#presets a")).query)
+    assert (query.items() >= typed.items(), query["hp"]) == (True, ["4"])
+
+
+@pytest.mark.parametrize(
+    ("path", "figure", "name"),
+    [
+        ("combat/matchups.csv?opponents=B1", "Chance to win unharmed", "chance-to-win-unharmed"),
+        ("combat/matchups.csv?figure=mean_damage", "Least mean damage", "least-mean-damage"),
+        ("lockpick/locks.csv?player=casual", "Chance to open, with casual play", "casual-play"),
+    ],
+)
+def test_a_heat_maps_csv_names_its_figure(client, path, figure, name):
+    reply = client.get(f"/odds/{path}")
+    rows = csv.DictReader(io.StringIO(reply.data.decode("utf-8-sig")))
+    assert {row["Figure"] for row in rows} == {figure}
+    assert reply.headers["Content-Disposition"].endswith(f'-{name}.csv"')
+
+
+def test_a_locks_csv_keeps_its_headings(client):
+    text = client.get("/odds/lockpick/tolerance.csv").data.decode("utf-8-sig")
+    assert text.startswith("Tolerance,Best play,Simple play,Best play (numerator),")
+
+
+def test_a_wide_map_is_parted_into_blocks_that_each_have_their_labels(client):
+    opponents = [f"Foe {number}: B1" for number in range(13)]
+    page = View.visit(
+        client, "/odds/combat", query_string={"weapons": "Bow: RB", "opponents": opponents}
+    )
+    heads = [[th.text for th in table.select("th")] for table in page.soup.select(".map")]
+    assert heads == [["Weapon", *part, "Bow: RB"] for part in (opponents[:7], opponents[7:])]
+
+
 def test_a_submitted_form_leads_to_a_short_address(client):
     query = "target=29&dice=4&use=all&span=near&roll=1+4+6+6&chance="
     assert client.get(f"/odds/23?{query}&apply=").location == "/odds/23?target=29"
@@ -148,7 +220,7 @@ def test_half_typed_options_leave_the_last_answers_in_place(client):
     swapped = [
         part["id"] for part in View(client, reply).soup.select("[hx-swap-oob]:not(.message)")
     ]
-    assert (reply.status_code, swapped) == (200, ["problem"])
+    assert (reply.status_code, swapped) == (200, ["problem", "presets"])
     assert "HX-Replace-Url" not in reply.headers
 
 
@@ -195,6 +267,7 @@ def test_no_query_is_a_server_error(client, data):
     game = data.draw(st.sampled_from(list(GAMES.values())))
     studies = analysis_of(game).studies
     names = [*game.options.declared(), *(n for s in studies for n in s.inputs.declared()), "chance"]
+    names.append("player")
     values = st.text(max_size=6) | st.sampled_from(["", "none", "3", "RB", "B1", "all", "\0"])
     query = data.draw(st.lists(st.tuples(st.sampled_from([*names, "apply"]), values), max_size=3))
     path = data.draw(

@@ -151,6 +151,18 @@ def test_casual_play_of_a_lock_is_the_strategy_that_it_states(given):
     assert casual_chances(options, [6]) == [won]
 
 
+@pytest.mark.parametrize("player", ["best", "casual"])
+def test_each_cell_of_tolerance_by_skill_is_that_players_chance_at_its_lock(player):
+    game, options = setup("lockpick", columns=2, tolerance=7, skill=2, target=9)
+    analysis, chart = analysis_of(game), answer((game, options), "locks", player=player)
+    chance = analysis.casual.chance if player == "casual" else analysis.chance
+    assert [series.changes["skill"] for series in chart.series] == list(range(11))
+    for row in chart.rows:
+        for series, value in zip(chart.series, row.values, strict=True):
+            lock = options.changed(**row.changes, **series.changes)
+            assert (value, row.current and series.current) == (chance(lock), lock == options)
+
+
 def test_a_studys_inputs_share_no_name_with_anything_else_in_the_query():
     for game in GAMES.values():
         inputs = [name for s in analysis_of(game).studies for name in s.inputs.declared()]

@@ -35,7 +35,7 @@ def chart_csv(chart: Chart) -> str:
     marks = [chart.mark] if chart.mark else []
     exact = [f"{label} ({part})" for label in labels for part in ("numerator", "denominator")]
     estimates = [chart.estimate] if chart.estimate else []
-    figures = [chart.figure] if chart.figure else []
+    figures = [chart.figure] if chart.kind == "heat" else []
     out = io.StringIO()
     out.write("\ufeff")  # Tells Excel that this is UTF-8.
     writer = csv.writer(out)

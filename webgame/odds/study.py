@@ -19,6 +19,8 @@ class Series:
 
     measure: Measure
     changes: Changes = field(default_factory=dict)
+    current: bool = False
+    """Whether it stands for the options as they are."""
     csv_label: str = ""
     """Its heading in a CSV, if that differs. Programs rely on a heading, so it is kept."""
 
@@ -58,7 +60,7 @@ class Chart:
     """What it shows, in a sentence or two."""
     method: str = ""
     figure: str = ""
-    """What a heat map's cells hold, which the labels of its rows and columns do not say."""
+    """What its values measure, where the labels of its series do not say."""
     mark: str = ""
     """What a marked row is, such as "Prime"."""
     estimate: str = ""

@@ -53,6 +53,7 @@ def _by_tolerance(options: LockOptions, inputs: Options) -> Chart:
     return Chart(
         kind="lines",
         axis="Tolerance",
+        figure=LockSolver.measure.label,
         series=_SERIES,
         rows=rows,
         finding=(
@@ -68,6 +69,7 @@ def _by_skill(options: LockOptions, inputs: Options) -> Chart:
     return Chart(
         kind="columns",
         axis="Skill",
+        figure=LockSolver.measure.label,
         series=_SERIES,
         rows=rows,
         finding=(
@@ -92,7 +94,10 @@ def tolerance_by_skill(options: LockOptions, inputs: PlayerChoice) -> Chart:
         kind="heat",
         axis="Tolerance",
         figure=f"{LockSolver.measure.label}, with {play}",
-        series=[Series(Measure(f"Skill {skill}"), {"skill": skill}) for skill in _SKILLS],
+        series=[
+            Series(Measure(f"Skill {skill}"), {"skill": skill}, current=skill == options.skill)
+            for skill in _SKILLS
+        ],
         rows=[
             Row(
                 str(tolerance),

@@ -1,5 +1,6 @@
 """Best play in a MUTANTOR! trial: the chance to reach the target from any position."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -61,13 +62,13 @@ class TrialSolver(Solver):
         return out_of if need <= 0 else 0, out_of
 
 
-def chances(options: MutantorOptions, kind: type[Walk] = Walk) -> list[Fraction]:
+def chances(options: MutantorOptions, kind: Callable[..., Walk] = Walk) -> list[Fraction]:
     """The chance to reach each target from 0 up, all in one pass."""
     return _chances(replace(options, target=MAX_TARGET, mode="trial"), kind)
 
 
 @lru_cache(maxsize=32)
-def _chances(options: MutantorOptions, kind: type[Walk]) -> list[Fraction]:
+def _chances(options: MutantorOptions, kind: Callable[..., Walk]) -> list[Fraction]:
     walk = kind(options, range(1, MAX_TARGET + 1))
     found = [Fraction(ways, walk.all_ways) for ways in walk.opening().tolist()]
     return [Fraction(1), *found, *[Fraction(0)] * (MAX_TARGET - len(found))]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from webgame.odds.mutantor.casual import casual_chances
 from webgame.odds.mutantor.degrees import degree_chances
 from webgame.odds.mutantor.hands import ROLLS, best_throws
-from webgame.odds.mutantor.solver import MAX_TARGET, chances
+from webgame.odds.mutantor.solver import MAX_TARGET, TrialSolver, chances
 from webgame.odds.mutantor.walk import check_size
 from webgame.odds.players import CASUAL
 from webgame.odds.solver import percent
@@ -36,6 +36,7 @@ def _scores(options: MutantorOptions, inputs: Options) -> Chart:
     return Chart(
         kind="columns",
         axis="Score",
+        figure="Share of rolls",
         series=chances_of("MUTANTOR!", "Plain 3d6"),
         rows=[
             Row(str(score), [Fraction(scores[score], 216), Fraction(plain[score], 216)])
@@ -56,6 +57,7 @@ def _calls(options: MutantorOptions, inputs: Options) -> Chart:
     return Chart(
         kind="bars",
         axis="Call",
+        figure="Share of rolls",
         series=chances_of("Turned for the top score", "As the dice land"),
         rows=[*rows, Row("MUTANTOR!!!", [mutantor, mutantor])],
         finding=(
@@ -81,6 +83,7 @@ def _targets(options: MutantorOptions, inputs: Options) -> Chart:
     return Chart(
         kind="lines",
         axis="Target",
+        figure=TrialSolver.measure.label,
         series=chances_of(*curves),
         rows=[
             Row(

@@ -20,7 +20,7 @@ def _chance(options: PuzzleOptions) -> Fraction:
 
 
 ANALYSIS = Analysis(
-    measures={"solvable": Measure("Rolls that have a solution")},
+    measures={"solvable": Measure("Rolls that can be solved")},
     figures=_figures,
     chance=_chance,
     solver=None,

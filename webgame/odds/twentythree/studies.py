@@ -124,6 +124,7 @@ def _targets(options: PuzzleOptions, inputs: Span) -> Chart:
         finding = f"The rolls that can make {options.target} are {listed(parts)}."
     return Chart(
         kind="stacks",
+        figure="Share of all rolls",
         axis="Target",
         series=chances_of("Solvable", *map(str.capitalize, GRADES)),
         rows=rows,

@@ -16,6 +16,7 @@ ESTIMATES_TOP, ESTIMATES_DEPTH = FLOOR + 31, 64
 _ROUND = (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500)
 _NARROW, _WIDE = 11, 26
 """How many short labels fit side by side on a phone, and on a wide screen."""
+_MAP_COLUMNS = 11
 
 
 class Bar(NamedTuple):
@@ -115,6 +116,13 @@ def shades(chart: Chart) -> list[list[int]]:
     cells = [[sign * float(value) for value in row.values] for row in chart.rows]
     low, high = min(map(min, cells)), max(map(max, cells))
     return [[round((SHADES - 1) * (c - low) / (high - low or 1)) for c in row] for row in cells]
+
+
+def blocks(chart: Chart) -> list[range]:
+    """A heat map's columns, parted evenly into blocks that each fit across a sheet of paper."""
+    count = len(chart.series)
+    size = ceil(count / ceil(count / _MAP_COLUMNS))
+    return [range(count)[start : start + size] for start in range(0, count, size)]
 
 
 def shortened(label: str, most: int) -> str:

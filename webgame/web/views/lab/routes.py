@@ -1,9 +1,12 @@
 """The odds lab: `/odds`, `/odds/GAME`, each chart's CSV, and `/api/odds/GAME`."""
 
+import re
+
 from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.odds.games import ANALYSES
+from webgame.odds.players import PLAYERS
 from webgame.odds.report import chart_csv, figures_json
 from webgame.odds.study import Chart
 from webgame.rules.games import find_game
@@ -35,7 +38,9 @@ def game(game_id: str) -> BaseResponse:
         # That card's fragment would lead away from the field at fault, so it is replaced.
         typed = {name: v for name, v in request.args.lists() if name != APPLY}
         return redirect(f"{with_query(url_for('.game', game_id=game_id), typed.items())}#{field}")
-    page = render_template("lab/game.html", lab=query, draw=drawing, usual_chance=USUAL_CHANCE)
+    page = render_template(
+        "lab/game.html", lab=query, draw=drawing, usual_chance=USUAL_CHANCE, players=PLAYERS
+    )
     response = Response(page, headers={"Vary": "HX-Request"})
     if not is_htmx():
         response.status_code = 200 if query.understood and query.figures.value else 400
@@ -51,8 +56,10 @@ def csv(game_id: str, study_id: str) -> Response:
     chart = study and query.answer(study).required()
     if not isinstance(chart, Chart):
         abort(404, "There is no such chart.")
-    name = {"Content-Disposition": f'attachment; filename="{query.game.id}-{study_id}.csv"'}
-    return Response(chart_csv(chart), mimetype="text/csv", headers=name)
+    figure = re.findall("[a-z]+", chart.figure.lower()) if chart.kind == "heat" else []
+    name = "-".join([query.game.id, study_id, *figure])
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return Response(chart_csv(chart), mimetype="text/csv", headers=headers)
 
 
 @blueprint.get("/api/odds/<game_id>")
