@@ -83,6 +83,12 @@ def test_a_list_may_be_pasted_from_notes_a_spreadsheet_or_a_table(text):
     assert [series.measure.label for series in chart.series] == ["B1"]
 
 
+def test_a_trial_solved_for_every_target_agrees_with_one_solved_for_its_own():
+    game, options = setup("mutantor", rolls=3, pushes=1, mutations="3", lasts="triple")
+    for row in answer((game, options), "targets").rows:
+        assert row.values[0] == analysis_of(game).chance(options.changed(**row.changes))
+
+
 def test_a_map_of_many_large_fights_is_refused():
     lists = {"weapons": ["RRRBBB"] * 20, "opponents": ["B1 R1 B2 R2 B3 R3 B4 R4 B5 R6"] * 2}
     with pytest.raises(TooHeavy, match="Shorten a list"):

@@ -5,7 +5,7 @@ from fractions import Fraction
 from webgame.odds.analysis import Analysis
 from webgame.odds.mutantor.casual import CASUAL_PLAYER
 from webgame.odds.mutantor.hit_points import chance_alive
-from webgame.odds.mutantor.solver import TrialSolver
+from webgame.odds.mutantor.solver import TrialSolver, chances
 from webgame.odds.mutantor.studies import STUDIES, TUNABLE, mean_score
 from webgame.odds.mutantor.walk import check_size
 from webgame.odds.solver import Measure
@@ -17,7 +17,8 @@ def _chance(options: MutantorOptions) -> Fraction:
 
 
 def _figures(options: MutantorOptions) -> dict[str, Fraction]:
-    return {"success": _chance(options), "mean_score": mean_score(options)}
+    """Solves every target at once, which tuning and the chart by target then share."""
+    return {"success": chances(options)[options.target], "mean_score": mean_score(options)}
 
 
 ANALYSIS = Analysis(
