@@ -160,11 +160,11 @@ def test_a_chart_that_shrinks_does_not_move_the_list_being_typed_below_it(site, 
     scroll_to(weapons, 300)
     before = place(weapons)
     weapons.fill("Club: BB")
-    expect(page.locator("#matchups svg .value")).to_have_count(1)
+    expect(page.locator("#matchups .map td")).to_have_count(1)
     assert weapons.bounding_box()["y"] == before
     weapons.fill("Club")
     assert_refused(weapons, "Weapons to compare: No dice found")
-    expect(page.locator("#matchups svg .value")).to_have_count(1)
+    expect(page.locator("#matchups .map td")).to_have_count(1)
 
 
 @pytest.mark.parametrize(
