@@ -123,11 +123,11 @@ def test_moved_choices_take_their_comments():
     assert found == ["second choice", "Two", "first choice", "One"]
 
 
-def test_a_layout_that_cannot_be_changed_in_place_is_refused_not_spoiled():
-    scattered = "[[scenes.a.choices]]\n[scenes.b]\n[scenes.a.choices.win]\n[[scenes.a.choices]]\n"
-    document = TomlDocument(scattered + "[items.x]\n[scenes.a.choices.lose]\nhp = 1\n[scenes]\n")
-    document.set(("scenes", "a", "text"), "A")
-    document.values["scenes"]["a"]["text"] = "not what the source says"
+def test_a_source_that_does_not_hold_the_values_meant_is_refused():
+    document = TomlDocument("number = nan\n")
+    document.set(("title",), "T")
+    assert document.source() == 'number = nan\ntitle = "T"\n'
+    document.values["title"] = "Not what was written"
     with pytest.raises(EditRefused, match="under Source"):
         document.source()
 

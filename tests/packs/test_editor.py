@@ -14,7 +14,7 @@ from tests.site import View, make_app
 from webgame.adventures.format.source import MAX_BYTES
 from webgame.cli import main
 from webgame.odds import figures
-from webgame.packs import packs
+from webgame.packs import model, packs
 from webgame.packs.editor.document import value_at
 from webgame.packs.starters import starters
 from webgame.web.middleware.rate_limits import NEW_PACKS
@@ -297,6 +297,13 @@ def test_every_page_of_a_muddled_file_opens_and_can_be_edited(client, source):
                 assert page.type({field["name"]: "1" for field in fields}).status == 200, url
     assert tab.at("/weapons").click("paste", paste="Axe: RB").notice == "added"
     assert tab.at("/story").click("scenes", name="New").value("title") == ["New"]
+
+
+def test_a_draft_that_takes_too_long_to_check_is_kept_and_says_so(tab, monkeypatch):
+    monkeypatch.setattr(model, "CHECK_SECONDS", -1)
+    assert tab.type({"title": "Slow to check"}).status == 200
+    assert "takes too long to check" in tab.at("/publish").words(".to-mend")
+    assert tab.at("/scenes/door").value("title") == ["The door"]
 
 
 def test_an_authors_text_stays_text(client):

@@ -13,6 +13,7 @@ from werkzeug.exceptions import HTTPException
 
 from tests.games import OPTIONS
 from tests.groups.browsing import Evening
+from tests.packs.editing import Tab
 from tests.site import View, make_app
 from webgame.rules.games import GAMES
 from webgame.web.query import PAGE_PARAMETERS
@@ -108,7 +109,7 @@ def world(tmp_path_factory, solvers):
 
 
 def make_world(folder, solvers):
-    """A visitor with games, an adventure and a group under way, and each page that they reach."""
+    """A visitor with games, an adventure, a pack and a group under way, and each page that they reach."""
     app = make_app(folder, solvers)
     evening = Evening(app, master_plays=True)
     evening.gwen.send()
@@ -117,6 +118,7 @@ def make_world(folder, solvers):
         view = View.visit(client, f"/play/{game}")
         view.press(view.moves[0])
     View.visit(client, "/adventures/final-notice").press("Play as")
+    Tab.start(client).at("/publish").click("publish")
     finished = View.visit(client, "/embed/lockpick").play_out()
 
     views, routes = {}, app.url_map.bind("localhost")

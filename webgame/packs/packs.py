@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
+from webgame.adventures.format.reader import check_file
 from webgame.adventures.story import Adventure
 from webgame.packs import links
 from webgame.packs.errors import EditConflict, EditRefused, NoSuchPack
@@ -105,7 +106,8 @@ class Packs:
                 if (pack_id, version) in self._read:
                     return self._read[pack_id, version]
             source = store.published(pack_id)
-        adventure = None if checked(source).problems else checked(source).adventure
+        file = check_file(source.encode())  # With no limit on time, which it met as a draft.
+        adventure = None if file.problems else file.adventure
         with self._lock:
             self._read[pack_id, version] = adventure
         return adventure

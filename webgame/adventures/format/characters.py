@@ -85,7 +85,7 @@ class CharacterReader:
         for text in table.texts(key):
             if text in table.findings.unread:
                 continue
-            if text in self.items or nearest(text, self.items).lower() == text.lower() != "":
+            if text.lower() in map(str.lower, self.items):
                 items.append(table.known(key, text, self.items, "item"))
             else:
                 ammo += _read_ammo(table, key, [text])

@@ -6,6 +6,7 @@ Version 2 only adds keys to version 1, so both are read alike.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -97,13 +98,16 @@ def read_adventure(data: bytes, needs_story: bool = True) -> Adventure:
     return replace(file.adventure, warnings=tuple(map(str, file.warnings)))
 
 
-def check_file(data: bytes, needs_story: bool = False) -> CheckedFile:
-    """Reads as much of a file as it can. A pack needs no story, unless it has part of one."""
+def check_file(data: bytes, needs_story: bool = False, seconds: float = inf) -> CheckedFile:
+    """Reads as much of a file as it can. A pack needs no story, unless it has part of one.
+
+    It gives up after `seconds` of the processor's time, as a stranger's file may be made to be slow.
+    """
     try:
         values, lines = read_toml(data)
     except BrokenAdventure as broken:
         return CheckedFile(problems=broken.problems, is_toml=False)
-    findings = Findings(lines)
+    findings = Findings(lines, seconds)
     try:
         adventure = _read(TomlTable(findings, (), values), needs_story)
     except BrokenAdventure as broken:

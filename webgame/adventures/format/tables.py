@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
+from time import thread_time
 from typing import Any, TypeVar
 
 from webgame.adventures.format.problems import BrokenAdventure, Place, Problem
@@ -30,7 +31,7 @@ _KINDS = {
 class Findings:
     """What reading has turned up so far: problems, and names to be checked at the end."""
 
-    def __init__(self, lines: Mapping[Place, int]) -> None:
+    def __init__(self, lines: Mapping[Place, int], seconds: float) -> None:
         self.problems: list[Problem] = []
         self.warnings: list[Problem] = []
         self.unread: set[str] = set()
@@ -41,6 +42,13 @@ class Findings:
         self.wanted: list[tuple[str, str, Place]] = []
         self.tables: list[TomlTable] = []
         self._lines = lines
+        self._deadline = thread_time() + seconds
+
+    def check_time(self) -> None:
+        if thread_time() > self._deadline:
+            raise BrokenAdventure.because(
+                "It takes too long to check. Give it fewer challenges with settings of their own."
+            )
 
     def warn(self, place: Place, message: str, in_form: str = "") -> None:
         self.warnings.append(Problem(self._line(place), place, message, in_form))
@@ -71,6 +79,7 @@ class TomlTable:
         self._asked: dict[str, None] = {}
         self._missing: dict[str, tuple[str, str]] = {}
         findings.tables.append(self)
+        findings.check_time()
 
     def report(self, key: str, message: str, in_form: str = "") -> None:
         self.findings.report((*self.place, key), message, in_form)

@@ -40,7 +40,7 @@ class TomlDocument:
     def source(self) -> str:
         """The changed source, once it is known to say just what was meant."""
         source = within_limit("".join(statement.text for statement in self._statements))
-        if _without_empties(checked(source).values) != _without_empties(self.values):
+        if _comparable(checked(source).values) != _comparable(self.values):
             raise EditRefused(
                 "This part of the file is laid out in a way that the forms cannot change. "
                 "Make the change under Source."
@@ -178,11 +178,11 @@ def _written(value: Any, alone: bool = False) -> str:
     return str(tomlkit.item(value).as_string())
 
 
-def _without_empties(value: Any) -> Any:
+def _comparable(value: Any) -> Any:
     """Values without their empty tables and lists, which a source may or may not spell out."""
     if isinstance(value, list):
-        return [_without_empties(each) for each in value]
+        return [_comparable(each) for each in value]
     if isinstance(value, dict):
-        pairs = ((key, _without_empties(each)) for key, each in value.items())
+        pairs = ((key, _comparable(each)) for key, each in value.items())
         return {key: each for key, each in pairs if each not in ({}, [])}
-    return value
+    return repr(value)  # Which tells true from 1, and takes nan for nan.
