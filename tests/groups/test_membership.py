@@ -163,9 +163,9 @@ def test_deleting_a_group_takes_its_name_and_leaves_no_row(party, groups):
     party.ann.finish(party.ann.attempt_at(party.send()))
     with raises_in("confirm", Refused):
         party.gwen.does(membership.delete_group, "Friday night")
-    assert snapshot.holds_data(groups.database)
+    assert snapshot.holdings(groups.database)
     party.gwen.does(membership.delete_group, "thursday NIGHT")
-    assert not snapshot.holds_data(groups.database)
+    assert not snapshot.holdings(groups.database)
 
 
 def successes(function, arguments):

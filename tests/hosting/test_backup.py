@@ -45,7 +45,7 @@ def test_a_restore_brings_back_groups_keys_and_adventures_whole(site, tmp_path, 
     link, before = evening.ann.private_link, export(evening.gwen)
 
     saved = old.run(*block("webgame backup backup.zip").split()[1:])
-    assert "Saved the keys, 1 group with 3 members, and 1 adventure" in saved
+    assert "Saved the keys, 1 group with 3 members, 0 packs, and 1 adventure" in saved
     new.run(*block("webgame restore backup.zip").split()[1:])
 
     app = new.start()
@@ -175,7 +175,7 @@ def test_keys_in_the_environment_do_not_hide_a_wrong_folder_or_database(site, fi
     lost = site("typo", **typo.settings, DATABASE_URL=f"sqlite:///{tmp_path}/lost.db")
     assert "lost.db does not exist" in lost.refuses("backup", file)
     assert list(tmp_path.iterdir()) == [typo.folder]
-    assert "holds no groups or adventures" in typo.run("backup", file)
+    assert "holds no groups, packs or adventures" in typo.run("backup", file)
 
 
 def test_a_host_on_postgresql_needs_no_folder_unless_it_names_one(

@@ -21,6 +21,7 @@ _MODULES = {
     "backup": "backup",
     "restore": "backup",
     "groups": "groups",
+    "packs": "packs",
 }
 
 

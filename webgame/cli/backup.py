@@ -20,7 +20,7 @@ _file_argument = click.argument("file", type=click.Path(path_type=Path))
 @data_dir_option
 @click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
 def backup(file: Path, data_dir: str | None, replace: bool) -> None:
-    """Save a server's groups, keys and adventures to FILE.
+    """Save a server's groups, packs, keys and adventures to FILE.
 
     The server may be running. Give this command the same WEBGAME_ settings as the server has.
     """
@@ -35,9 +35,9 @@ def backup(file: Path, data_dir: str | None, replace: bool) -> None:
 @click.command()
 @_file_argument
 @data_dir_option
-@click.option("--replace", is_flag=True, help="Overwrite the keys, groups and adventures there.")
+@click.option("--replace", is_flag=True, help="Overwrite what the server holds.")
 def restore(file: Path, data_dir: str | None, replace: bool) -> None:
-    """Bring back the groups, keys and adventures in FILE.
+    """Bring back the groups, packs, keys and adventures in FILE.
 
     Stop the server first. Without --replace, nothing that it holds is overwritten.
     """
@@ -53,5 +53,5 @@ def _report(verb: str, summary: "BackupSummary", ending: str) -> None:
     for warning in summary.warnings:
         click.echo(f"Warning: {warning}", err=True)
     groups, members = counted(summary.groups, "group"), counted(summary.members, "member")
-    adventures = counted(summary.adventures, "adventure")
-    click.echo(f"{verb} the keys, {groups} with {members}, and {adventures} {ending}")
+    packs, adventures = counted(summary.packs, "pack"), counted(summary.adventures, "adventure")
+    click.echo(f"{verb} the keys, {groups} with {members}, {packs}, and {adventures} {ending}")

@@ -9,17 +9,15 @@ from pathlib import Path
 
 import click
 
-from webgame.cli.folder import data_dir_option, environment, explained
+from webgame.cli.folder import data_dir_option, environment, explained, none_there, yes_option
 from webgame.groups import admin, links
 from webgame.groups.transactions import Groups
-from webgame.rules.errors import InputError
 from webgame.rules.words import counted
 from webgame.settings import Settings
 from webgame.storage import location
 from webgame.storage.keys import given_keys, keys_in_use
 
 _group_argument = click.argument("group")
-_yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 
 
 @click.group()
@@ -69,7 +67,7 @@ def link(group: str, data_dir: str | None) -> None:
 @groups.command()
 @_group_argument
 @data_dir_option
-@_yes_option
+@yes_option
 def delete(group: str, data_dir: str | None, yes: bool) -> None:
     """Delete GROUP for good, with its members and results."""
     with _opened(data_dir) as (_, opened):
@@ -83,7 +81,7 @@ def delete(group: str, data_dir: str | None, yes: bool) -> None:
 
 @groups.command("accept-key")
 @data_dir_option
-@_yes_option
+@yes_option
 def accept_key(data_dir: str | None, yes: bool) -> None:
     """Go on with a new dice key, when the groups' own is gone for good.
 
@@ -128,6 +126,5 @@ def _location_of(environ: Mapping[str, str]) -> Path | str:
 
     place = location.database_of(environ)
     if not (location.in_use(place) and holds_groups(place)):
-        where = "the database" if isinstance(place, str) else place.parent
-        raise InputError(f"There are no groups in {where}. {location.SAME_SETTINGS}")
+        raise none_there("groups", place)
     return place

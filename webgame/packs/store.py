@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, inspect, select
 
 from webgame.packs.model import Pack
 from webgame.storage.schema import packs
@@ -28,6 +28,16 @@ class PackStore:
         """The title of each of these packs that exists, by token."""
         found = select(packs.c.token, packs.c.title).where(packs.c.token.in_(tokens))
         return {row.token: row.title for row in self.connection.execute(found)}
+
+    def summaries(self) -> list[tuple[Any, ...]]:
+        """The values of each pack's `PackSummary`, the oldest first, from a database of any age."""
+        if not inspect(self.connection).has_table(packs.name):
+            return []
+        row = packs.c
+        found = select(
+            row.id, row.token, row.title, row.changed, row.published != "", func.length(row.draft)
+        )
+        return list(map(tuple, self.connection.execute(found.order_by(row.created, row.id))))
 
     def version(self, pack_id: str) -> int | None:
         found: int | None = self.connection.scalar(select(packs.c.version).filter_by(id=pack_id))

@@ -7,6 +7,7 @@ adventures/NAME       each file of that folder, named by `file_names.escape`
 """
 
 import json
+import os
 import stat
 import zlib
 from collections.abc import Iterator, Mapping
@@ -22,13 +23,15 @@ from webgame.storage import file_names
 from webgame.storage.keys import KEYS_FILE, Keys
 
 VERSION = 1
-MAX_BYTES = 4 * 10**9
-"""The largest size of the file, and of all of it unpacked."""
+MAX_BYTES = 10**10
+"""The largest size of the file, and of all of it unpacked. It has room for the largest packs."""
 MAX_ADVENTURES = 1000
 MAX_PART_BYTES = 10**6
 """The largest size of each part but the snapshot, as those are read into memory."""
 MAX_RATIO = 200
 """The most that a snapshot may have been compressed. Real ones shrink about tenfold."""
+_BLANKS = b" \t\v\f" * 64
+"""Translates any byte to white space."""
 
 _MANIFEST, _SNAPSHOT, _ADVENTURES = "webgame-backup.json", "groups.jsonl", "adventures/"
 
@@ -44,8 +47,26 @@ class BackupContents:
     snapshot: IO[bytes]
 
 
+class SnapshotWriter:
+    """Writes the snapshot's part of a zip, and keeps it within `MAX_RATIO`."""
+
+    def __init__(self, part: IO[bytes], file: IO[bytes]) -> None:
+        self._part, self._file = part, file
+        self._start, self._size = file.tell(), 0
+
+    def write(self, data: bytes) -> None:
+        self._size += self._part.write(data)
+
+    def pad(self) -> None:
+        """Adds blank lines that cannot shrink, if repetitive packs made the rest shrink too far."""
+        while self._size > max(MAX_RATIO * (self._file.tell() - self._start), MAX_PART_BYTES):
+            self.write(os.urandom(10_000).translate(_BLANKS) + b"\n")
+
+
 @contextmanager
-def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Iterator[IO[bytes]]:
+def writing(
+    file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]
+) -> Iterator[SnapshotWriter]:
     """Writes a backup, and yields the stream to write the database's snapshot to."""
     now = datetime.now(UTC)
 
@@ -62,7 +83,8 @@ def writing(file: IO[bytes], keys: Keys, adventures: Mapping[str, bytes]) -> Ite
         for name, content in adventures.items():
             archive.writestr(part(_ADVENTURES + file_names.escape(name)), content)
         with archive.open(part(_SNAPSHOT), "w", force_zip64=True) as snapshot:
-            yield snapshot
+            yield (writer := SnapshotWriter(snapshot, file))
+            writer.pad()
         _checked_parts(archive)  # Better to fail now than on the day it is needed.
 
 

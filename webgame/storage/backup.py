@@ -35,8 +35,14 @@ class BackupSummary:
 
     groups: int
     members: int
+    packs: int
     adventures: int
     warnings: list[str]
+
+    @staticmethod
+    def of(rows: Mapping[str, int], adventures: int, warnings: list[str]) -> "BackupSummary":
+        groups, members, packs = (rows.get(name, 0) for name in ("groups", "members", "packs"))
+        return BackupSummary(groups, members, packs, adventures, warnings)
 
 
 def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSummary:
@@ -66,7 +72,7 @@ def save(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSumm
             raise BackupRefused(f"No backup was written. {key_check.WRONG_KEY}")
         file = stack.enter_context(private_file(path, replace=replace))
         rows = snapshot.dump(database, stack.enter_context(archive.writing(file, keys, adventures)))
-    return BackupSummary(rows.get("groups", 0), rows.get("members", 0), len(adventures), warnings)
+    return BackupSummary.of(rows, len(adventures), warnings)
 
 
 def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupSummary:
@@ -93,8 +99,8 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupS
         files = {name: data for name, data in files.items() if not _holds(folder / name, data)}
         if not replace:
             taken = [name.as_posix() for name in files if (folder / name).exists()]
-            if in_use(location) and snapshot.holds_data(database):
-                taken.append("the groups in the database")
+            if in_use(location) and (held := snapshot.holdings(database)):
+                taken.append(f"the {listed(held)} in the database")
             if taken:
                 raise BackupRefused(
                     f"Nothing was changed, as this would overwrite {listed(taken)} "
@@ -119,9 +125,7 @@ def restore(environ: Mapping[str, str], path: Path, *, replace: bool) -> BackupS
         for name, data in backup.adventures.items()
         if not _holds(folder / ADVENTURES_FOLDER / local[name], data)
     ]
-    return BackupSummary(
-        rows.get("groups", 0), rows.get("members", 0), len(backup.adventures), warnings
-    )
+    return BackupSummary.of(rows, len(backup.adventures), warnings)
 
 
 def _check_folder(environ: Mapping[str, str], folder: Path) -> Iterator[str]:
@@ -131,7 +135,7 @@ def _check_folder(environ: Mapping[str, str], folder: Path) -> Iterator[str]:
     if folder.is_dir():
         held = (folder / name for name in (KEYS_FILE, DATABASE_FILE, ADVENTURES_FOLDER))
         if not (database_url(environ) or any(path.exists() for path in held)):
-            yield f"{folder} holds no groups or adventures. Is it the server's data folder?"
+            yield f"{folder} holds no groups, packs or adventures. Is it the server's data folder?"
         return
     cause = f"The data folder {folder} {'is not a folder' if folder.exists() else 'does not exist'}"
     if needs_keys:
@@ -160,7 +164,7 @@ def _removing_new_paths_on_error(folder: Path, database: Database) -> Iterator[N
         yield
     except BaseException:
         with suppress(Unavailable):
-            if file in new and file.exists() and not snapshot.holds_data(database):
+            if file in new and file.exists() and not snapshot.holdings(database):
                 database.close()
                 file.unlink()
         for path in sorted(new, reverse=True):

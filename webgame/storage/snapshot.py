@@ -11,24 +11,32 @@ and last the count of rows, which shows that nothing was cut off:
 
 import json
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, MetaData, Table, exc, select
 
 from webgame.rules.errors import InputError, Unreadable, quoted
+from webgame.rules.words import listed
 from webgame.storage import migrate, schema
 from webgame.storage.database import Database
 
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
+
 VERSION = 1
-MAX_LINE = 100_000
+MAX_LINE = 30_000_000
+"""The most bytes in a row. The largest pack, once escaped, takes 4 to 5 MB."""
 _BATCH = 1000
+_BATCH_CHARACTERS = 4_000_000
+_OF_PACKS = schema.packs.name, schema.pack_reports.name
+"""The packs' tables. They are read a few rows at a time, as a whole batch could fill the memory."""
 
 
 class NotEmpty(InputError):
-    """The database holds groups, and nobody asked to replace them."""
+    """The database holds groups or packs, and nobody asked to replace them."""
 
 
-def dump(database: Database, out: IO[bytes]) -> dict[str, int]:
+def dump(database: Database, out: "SupportsWrite[bytes]") -> dict[str, int]:
     """Writes a snapshot, and returns how many rows each table has, by names such as `groups`.
 
     It holds up no player, and it does not migrate: a backup before an upgrade changes nothing.
@@ -38,7 +46,8 @@ def dump(database: Database, out: IO[bytes]) -> dict[str, int]:
         _write(out, {"snapshot": VERSION, "revision": migrate.revision_of(connection)})
         for name, table in _tables(connection).items():
             _write(out, {"table": name, "columns": table.columns.keys()})
-            rows = select(table).order_by(*table.primary_key).execution_options(yield_per=_BATCH)
+            batch = 4 if name in _OF_PACKS else _BATCH
+            rows = select(table).order_by(*table.primary_key).execution_options(yield_per=batch)
             counts[name] = 0
             for row in connection.execute(rows):
                 _write(out, list(row))
@@ -55,8 +64,8 @@ def load(database: Database, source: IO[bytes], *, replace: bool = False) -> dic
     entries = _entries(source)
     revision = _revision(next(entries, None))
     with database.transaction("exclusive") as connection:
-        if not replace and _holds_data(connection):
-            raise NotEmpty("The database already holds groups.")
+        if not replace and (held := _holdings(connection)):
+            raise NotEmpty(f"The database already holds {listed(held)}.")
         _reflect(connection).drop_all(connection)
         if revision:
             migrate.upgrade(connection, revision)
@@ -65,14 +74,19 @@ def load(database: Database, source: IO[bytes], *, replace: bool = False) -> dic
     return _by_short_name(counts)
 
 
-def holds_data(database: Database) -> bool:
+def holdings(database: Database) -> list[str]:
+    """Which of "groups" and "packs" it holds any row of."""
     with database.transaction("read") as connection:
-        return _holds_data(connection)
+        return _holdings(connection)
 
 
-def _holds_data(connection: Connection) -> bool:
-    tables = (table for name, table in _tables(connection).items() if name != schema.dice_key.name)
-    return any(connection.execute(select(table).limit(1)).first() for table in tables)
+def _holdings(connection: Connection) -> list[str]:
+    held = {
+        "packs" if name in _OF_PACKS else "groups"
+        for name, table in _tables(connection).items()
+        if name != schema.dice_key.name and connection.execute(select(table).limit(1)).first()
+    }
+    return sorted(held)
 
 
 def _reflect(connection: Connection) -> MetaData:
@@ -91,8 +105,11 @@ def _by_short_name(counts: dict[str, int]) -> dict[str, int]:
     return {name.removeprefix(schema.PREFIX): count for name, count in counts.items()}
 
 
-def _write(out: IO[bytes], entry: object) -> None:
-    out.write(json.dumps(entry, ensure_ascii=False, separators=(",", ":")).encode() + b"\n")
+def _write(out: "SupportsWrite[bytes]", entry: object) -> None:
+    line = json.dumps(entry, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    if len(line) > MAX_LINE:  # Better to fail now than on the day that it is needed.
+        raise InputError(f"No backup was written, as a row is over {MAX_LINE:,} bytes.")
+    out.write(line)
 
 
 def _damaged(how: str) -> Unreadable:
@@ -126,13 +143,14 @@ def _fill(connection: Connection, entries: Iterator[Any]) -> dict[str, int]:
         if table is None or not _same_names(columns, table.columns.keys()):
             raise _damaged(f"its table {quoted(entry['table'])} is not one of ours")
         kinds = {name: table.columns[name].type.python_type for name in entry["columns"]}
-        batch = []
+        batch, size = [], 0
         while isinstance(entry := next(entries, None), list):
             batch.append(_row(table, kinds, entry))
             counts[table.name] += 1
-            if len(batch) == _BATCH:
+            size += sum(len(value) for value in entry if isinstance(value, str))
+            if len(batch) == _BATCH or size > _BATCH_CHARACTERS:
                 _insert(connection, table, batch)
-                batch = []
+                batch, size = [], 0
         _insert(connection, table, batch)
     if entry != {"rows": sum(counts.values())}:
         raise _damaged("part of it is missing")
