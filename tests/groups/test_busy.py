@@ -16,7 +16,7 @@ from webgame.groups.dashboard import read_dashboard
 from webgame.groups.transactions import Groups
 from webgame.storage import engines
 from webgame.storage.errors import Overloaded
-from webgame.web.views.groups.errors import DATABASE_BUSY
+from webgame.web.middleware.errors import DATABASE_BUSY
 
 
 @pytest.fixture

@@ -1,18 +1,15 @@
 """The replies for what a group refuses, and for a database that is down."""
 
-import logging
-import time
 from contextlib import suppress
-from functools import lru_cache
 
 from flask import Response, g, render_template, request, url_for
 from werkzeug.exceptions import TooManyRequests
 
 from webgame.groups.errors import Missing, Outsider
 from webgame.rules.errors import InputError
-from webgame.storage.errors import Overloaded, Unavailable, WrongKey
+from webgame.storage.errors import Unavailable, WrongKey
 from webgame.web.context import is_htmx
-from webgame.web.middleware.errors import refusal
+from webgame.web.middleware.errors import database_refusal, refusal, try_later
 from webgame.web.views.groups import bookmarks
 from webgame.web.views.groups.context import read_transaction
 from webgame.web.views.groups.page import GroupPage, Unchanged, is_poll, respond, status_of
@@ -21,13 +18,11 @@ DATABASE_DOWN = (
     "Groups are resting: the server's database is down or full. Every move that was confirmed is "
     "safe, and solo play still works. Try again shortly, or tell whoever runs this server."
 )
-DATABASE_BUSY = "The server is busy just now, and nothing is lost. Try again in a few seconds."
 KEY_LOST = (
     "Groups are resting: this server has lost the key to them. Nothing has been deleted, and solo "
     "play still works. Tell whoever runs this server."
 )
 
-_MESSAGES: dict[type[Unavailable], str] = {Overloaded: DATABASE_BUSY, WrongKey: KEY_LOST}
 _WAYS_IN = ("groups.start", "groups.paste_link", "groups.join", "groups.enter")
 
 
@@ -61,23 +56,14 @@ def unchanged(error: Unchanged) -> Response:
 
 
 def unavailable(error: Unavailable) -> Response:
-    _log_once(str(error), int(time.monotonic() // 60))
-    return _try_later(_MESSAGES.get(type(error), DATABASE_DOWN), 503, 5)
+    message = KEY_LOST if isinstance(error, WrongKey) else DATABASE_DOWN
+    return database_refusal(error, message, **_way_back())
 
 
 def too_many(error: TooManyRequests) -> Response:
-    return _try_later(str(error.description), 429, error.retry_after)
+    return try_later(str(error.description), 429, error.retry_after, **_way_back())
 
 
-def _try_later(message: str, status: int, seconds: object) -> Response:
+def _way_back() -> dict[str, tuple[str, str]]:
     in_group = request.endpoint not in _WAYS_IN
-    page = {"way_out": ("Back to the group", url_for(".home"))} if in_group else {}
-    response = refusal(message, status, **page)
-    response.headers["Retry-After"] = str(seconds)
-    return response
-
-
-@lru_cache(maxsize=8)
-def _log_once(cause: str, minute: int) -> None:
-    """Logs a cause once a minute, or each poll would add a line to a disk that may be full."""
-    logging.getLogger(__name__).error("%s", cause)
+    return {"way_out": ("Back to the group", url_for(".home"))} if in_group else {}
