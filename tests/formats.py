@@ -23,6 +23,7 @@ from webgame.groups import export
 from webgame.sprint import course
 from webgame.sprint.history import SprintHistory
 from webgame.storage import archive, keys, schema
+from webgame.web import packs_in_use
 from webgame.web.middleware.sessions import signer_for, token_for
 from webgame.web.views.groups import bookmarks
 
@@ -94,6 +95,10 @@ def _bookmarks(example):
     return [bookmarks.VERSION, _json(example)["cookie"].partition(".")[0]]
 
 
+def _packs_in_use(example):
+    return [packs_in_use.VERSION, _json(example)["cookie"].partition(".")[0]]
+
+
 def _webhook(example):
     source = (ROOT / "webgame/groups/discord/encryption.py").read_text("utf-8")
     return [*re.findall(r'"webhook (\d+)', source), _json(example)["version"]]
@@ -120,5 +125,6 @@ VERSIONS = {
     "webgame/groups/export.py": _export,
     "webgame/groups/discord/encryption.py": _webhook,
     "webgame/web/views/groups/bookmarks.py": _bookmarks,
+    "webgame/web/packs_in_use.py": _packs_in_use,
     "webgame/storage/archive.py": _backup,
 }

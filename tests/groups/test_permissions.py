@@ -69,11 +69,12 @@ MASTER = [
     "POST /<group_id>/delete",
 ]
 IN_THEIR_OWN_FILES = {
+    "GET /<group_id>/character",
     "GET /<group_id>/discord",
     "POST /<group_id>/discord",
     "POST /<group_id>/discord/disconnect",
 }
-"""test_discord_pages.py tries these, as they need more of a scene."""
+"""test_discord_pages.py and packs/test_in_groups.py try these, as they need more of a scene."""
 ISSUED_LINK = "GET /<group_id>/members/<member_id>/link"
 
 

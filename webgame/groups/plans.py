@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 from webgame.groups import limits
-from webgame.groups.effect_notation import read_effects
+from webgame.groups.effect_notation import STOCK_GEAR, KnownGear, read_effects
 from webgame.groups.errors import Refused
 from webgame.groups.model import (
     Challenge,
@@ -47,6 +47,7 @@ def read_plan(
     secret: bool = False,
     turns: str = TurnOrder.NONE,
     order: Iterable[str] = (),
+    known: KnownGear = STOCK_GEAR,
 ) -> ChallengePlan:
     """Checks a plan. `outcomes` holds the text and the effects that were typed under each key."""
     terms = read_terms(game, given)
@@ -56,7 +57,7 @@ def read_plan(
         raise Refused(
             "Everyone watches a party fight, so it cannot be on the same dice.", field="turns"
         )
-    read = {key: _read_outcome(key, *typed) for key, typed in outcomes.items()}
+    read = {key: _read_outcome(key, *typed, known) for key, typed in outcomes.items()}
     read = {key: one for key, one in read.items() if one.text or one.effects.plain}
     if read and game.free_roller and game.free_roller.options.items() <= terms.items():
         raise Refused(
@@ -94,10 +95,10 @@ def plan_like(tx: MemberTransaction, challenge: Challenge) -> ChallengePlan:
     )
 
 
-def _read_outcome(key: str, text: str, effects: str) -> ChallengeOutcome:
+def _read_outcome(key: str, text: str, effects: str, known: KnownGear) -> ChallengeOutcome:
     story = _read_story(text, f"text-{key}")
     with in_field(f"effects-{key}"):
-        return ChallengeOutcome(story, read_effects(effects))
+        return ChallengeOutcome(story, read_effects(effects, known))
 
 
 def _read_story(typed: str, field: str) -> str:

@@ -23,9 +23,9 @@ class RecentPacks:
         self._lock = Lock()
         self._late: Thread | None = None
 
-    def published(self, ids: list[str]) -> dict[str, Adventure]:
-        """Those of these packs that are published, by id."""
-        versions = self._versions_soon(ids)
+    def published(self, ids: list[str], ask: bool = True) -> dict[str, Adventure]:
+        """Those of these packs that are published, by id. Unless it may `ask`, as last read."""
+        versions = self._versions_soon(ids) if ask else {}
         found = {}
         for pack_id in ids:
             with self._lock:

@@ -29,7 +29,7 @@ from webgame.web.middleware import (
 )
 from webgame.web.middleware.sessions import SignedSessions
 from webgame.web.query import ForgivingRequest
-from webgame.web.views import crawlers, home, meter, play, replay, sprint, validation
+from webgame.web.views import crawlers, home, meter, packs, play, replay, sprint, validation
 from webgame.web.views.adventures import routes as adventures
 from webgame.web.views.daily import routes as daily
 from webgame.web.views.embedding import routes as embedding
@@ -48,6 +48,7 @@ _AREAS = (
     embedding,
     lab,
     adventures,
+    packs,
     daily,
     groups,
     sprint,
@@ -104,5 +105,5 @@ def open_groups(settings: Settings) -> Groups:
         except WrongKey as error:
             raise BadKeys(str(error)) from None
         except Unavailable as error:
-            _log.warning("Groups are off until the database works. %s", error)
+            _log.warning("Groups and packs are off until the database works. %s", error)
     return found

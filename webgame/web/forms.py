@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from webgame.packs.contents import OfferedList, stock_of
 from webgame.rules.errors import InputError
 from webgame.rules.options import MAX_TEXT, Option, Options
+from webgame.web.packs_in_use import offered_for
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,26 @@ class Field:
     def catalogue(self) -> tuple[str, ...]:
         return getattr(self.option, "catalogue", ())
 
-    @property
-    def picked(self) -> list[str]:
-        """The entries that the option's catalogue offers."""
-        return [entry for entry in self.catalogue if entry in self.texts]
+    @cached_property
+    def from_packs(self) -> list[OfferedList]:
+        return offered_for(self.option)
+
+    @cached_property
+    def picked(self) -> dict[str, OfferedList | None]:
+        """The entries that are on offer, each with the first pack that has it, or None if stock."""
+        found: dict[str, OfferedList | None] = {e: None for e in self.catalogue if e in self.texts}
+        # A box that starts as a stock list is for pasting, and has nothing beside it to tick.
+        if self.catalogue or not stock_of(self.option):
+            for offered in reversed(self.from_packs):
+                found |= {entry: offered for entry in self.texts if entry in offered.entries}
+        return found
+
+    def picked_from(self, offered: OfferedList | None) -> list[str]:
+        return [entry for entry, source in self.picked.items() if source is offered]
 
     @property
     def typed(self) -> str:
-        """The entries that the catalogue does not offer, and any second copies."""
+        """The entries that are not on offer, and any second copies."""
         # Beside a catalogue, an empty list shows as nothing ticked.
         rest = [text for text in self.texts if text != "none" or not self.catalogue]
         for entry in self.picked:

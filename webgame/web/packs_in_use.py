@@ -8,13 +8,22 @@ from flask import current_app, g, request
 from werkzeug.wrappers import Response
 
 from webgame.adventures.story import Adventure
+from webgame.packs.contents import OfferedList, PackContents, contents_of, takes_from_packs
 from webgame.packs.links import PACK_ID
+from webgame.packs.recent import RecentPacks
+from webgame.rules.options import Option
 from webgame.web.context import is_embedded, packs, settings
 from webgame.web.cookies import set_cookie
 
 COOKIE = "webgame.packs-in-use"
 VERSION = 1
 MAX_IN_USE = 5
+WORKSHOP_OFF = "Whoever runs this server has turned the workshop off, so it has no packs."
+
+
+def published_pack(pack_id: str) -> Adventure | None:
+    """Any pack as it is now, whether or not this browser uses it."""
+    return packs().published(pack_id) if settings().workshop else None
 
 
 def remembered_packs() -> list[str]:
@@ -29,16 +38,32 @@ def remembered_packs() -> list[str]:
 def packs_in_use() -> dict[str, Adventure]:
     """The packs by id. While the database is down, they are those that this process last read."""
     if "packs_in_use" not in g:
-        ids = remembered_packs()
-        g.packs_in_use = current_app.extensions["recent_packs"].published(ids) if ids else {}
+        g.packs_in_use = _recent(ask=True)
     found: dict[str, Adventure] = g.packs_in_use
     return found
 
 
-def required_packs() -> dict[str, Adventure]:
-    """The same, for a request whose meaning depends on them. It waits, and may fail."""
-    found = {pack_id: packs().published(pack_id) for pack_id in remembered_packs()}
-    return {pack_id: pack for pack_id, pack in found.items() if pack}
+def keep_to_known_packs() -> None:
+    """Has this request make do with the packs that were last read, and ask the database nothing."""
+    g.packs_in_use = _recent(ask=False)
+
+
+def require_current_packs() -> None:
+    """For a request whose meaning depends on its packs: it waits for the database, and may fail."""
+    found = {pack_id: published_pack(pack_id) for pack_id in remembered_packs()}
+    g.packs_in_use = {pack_id: pack for pack_id, pack in found.items() if pack}
+
+
+def contents_in_use() -> dict[str, PackContents]:
+    return {pack_id: contents_of(pack) for pack_id, pack in packs_in_use().items()}
+
+
+def offered_for(option: Option) -> list[OfferedList]:
+    """What each pack in use offers for an option."""
+    if not takes_from_packs(option):
+        return []
+    found = ((pack_id, c.title, c.entries_for(option)) for pack_id, c in contents_in_use().items())
+    return [OfferedList(pack_id, title, entries) for pack_id, title, entries in found if entries]
 
 
 def start_using(response: Response, pack_id: str) -> None:
@@ -48,6 +73,12 @@ def start_using(response: Response, pack_id: str) -> None:
 
 def stop_using(response: Response, pack_id: str) -> None:
     _remember(response, _all_but(pack_id))
+
+
+def _recent(ask: bool) -> dict[str, Adventure]:
+    recent: RecentPacks = current_app.extensions["recent_packs"]
+    ids = remembered_packs()
+    return recent.published(ids, ask) if ids else {}
 
 
 def _all_but(pack_id: str) -> list[str]:

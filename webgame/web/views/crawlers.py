@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request
 
+from webgame.packs.links import DRAFT, PUBLISHED, is_pack
 from webgame.rules.games import GAMES
 from webgame.web.context import is_htmx
 from webgame.web.urls import absolute, site_url, this_url
@@ -67,6 +68,8 @@ def _rules() -> Iterator[tuple[str, str]]:
     """The longest rule that matches wins. They are in order for crawlers that take the first."""
     for page in PAGES:
         folder, has_name, _ = page.partition("<")
+        if page.endswith("<slug>"):
+            yield from (("Disallow", folder + prefix) for prefix in (PUBLISHED, DRAFT))
         if has_name:
             yield from (("Disallow", f"{folder}*?"), ("Disallow", f"{folder}*/"), ("Allow", folder))
         else:
@@ -79,8 +82,9 @@ def _rules() -> Iterator[tuple[str, str]]:
 def canonical_url() -> str:
     """The present page's full address if it may be indexed, or else ""."""
     listed = request.url_rule and request.url_rule.rule in PAGES and not request.query_string
-    by_own_id = (request.view_args or {}).get("game_id") in (None, *GAMES)
-    return absolute(this_url()) if listed and by_own_id else ""
+    names = request.view_args or {}
+    hosts_own = names.get("game_id") in (None, *GAMES) and not is_pack(names.get("slug", ""))
+    return absolute(this_url()) if listed and hosts_own else ""
 
 
 @blueprint.after_app_request

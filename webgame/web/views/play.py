@@ -17,6 +17,7 @@ from webgame.web.forms import fields_as_typed, fields_of
 from webgame.web.middleware.cookie_check import UNREADABLE, session_notice
 from webgame.web.middleware.own_dice import for_sharing, with_remembered_roller
 from webgame.web.middleware.sessions import replace_session
+from webgame.web.packs_in_use import keep_to_known_packs
 from webgame.web.panel import Panel, apply_form, first_seed
 from webgame.web.query import APPLY, PageOptions, given_options, read_query
 from webgame.web.urls import game_url
@@ -32,6 +33,8 @@ def game(game_id: str) -> BaseResponse:
     An address with other options starts a new game. While one is in progress, it only offers to.
     """
     game, posted, endpoint = find_game(game_id), request.method == "POST", str(request.endpoint)
+    if posted:
+        keep_to_known_packs()
     try:
         asked, page = read_query(game, request.query_string)
     except BadOption as error:

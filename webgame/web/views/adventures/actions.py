@@ -15,7 +15,7 @@ from webgame.web.context import is_embedded, is_htmx, solvers
 from webgame.web.middleware.cookie_check import NO_COOKIES
 from webgame.web.middleware.sessions import current_session
 from webgame.web.panel import apply_form
-from webgame.web.views.adventures.storage import uploaded_save
+from webgame.web.views.adventures.storage import loads_into, uploaded_save
 from webgame.web.views.adventures.view import AdventureView
 
 STALE = Notice("stale", "This run had already moved on. Here is where it stands.")
@@ -75,7 +75,7 @@ def _begin(view: AdventureView) -> AdventureView:
 
 def _load(view: AdventureView) -> AdventureView:
     save = uploaded_save()
-    if not save.is_of(view.slug, view.adventure):
+    if not loads_into(save, view.slug, view.adventure):
         raise BadSave(f"This save is of {quoted(save.name)}. Load it from the list of adventures.")
     view = replace(view, run=save.run, best=view.best_so_far, notice=None, changed=True)
     # A page is redirected to, and fits the run to the adventure as it does any other.

@@ -1,16 +1,22 @@
 """`/adventures`, and each adventure both as a page and for an iframe."""
 
+from contextlib import suppress
+
 from flask import Blueprint, Response, abort, redirect, render_template, request, session, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.adventures.engine import Engine
+from webgame.adventures.library import AdventureFile
 from webgame.adventures.saves import BadSave, Save
+from webgame.packs.links import is_pack
 from webgame.play.actions import Notice
 from webgame.rules.errors import InputError, quoted
+from webgame.storage.errors import Unavailable
 from webgame.web.context import is_embedded, is_htmx, settings
 from webgame.web.middleware.cookie_check import see_other
 from webgame.web.middleware.own_dice import with_remembered_roller
 from webgame.web.middleware.sessions import current_session
+from webgame.web.packs_in_use import WORKSHOP_OFF
 from webgame.web.panel import first_seed
 from webgame.web.query import PageOptions
 from webgame.web.views.adventures.actions import after_form
@@ -21,6 +27,7 @@ from webgame.web.views.adventures.storage import (
     library,
     load_best,
     load_run,
+    loads_into,
     save_run,
     uploaded_save,
 )
@@ -51,14 +58,16 @@ def index() -> BaseResponse:
 @blueprint.route("/adventures/<slug>", methods=["GET", "POST"])
 @blueprint.route("/embed/adventures/<slug>", methods=["GET", "POST"], endpoint="embed")
 def play(slug: str) -> BaseResponse:
-    entry = find_story(slug)
+    try:
+        entry = find_story(slug)
+    except Unavailable:
+        if is_htmx() or not load_run(slug):
+            raise
+        return _unplayable(slug, None, 503)  # An error page would lose an embed its run.
     if not (entry and entry.adventure):
-        run = load_run(slug)
-        if not (entry or run):
-            abort(404, f"There is no adventure {quoted(slug)} here.")
-        name = "adventures/unplayable_run.html" if is_htmx() else "adventures/unplayable.html"
-        page = render_template(name, slug=slug, entry=entry, run=run)
-        return Response(page, 409, {"HX-Retarget": "#stage"})
+        if not (entry or load_run(slug)):
+            abort(404, _why_missing(slug))
+        return _unplayable(slug, entry, 409)
     view = _open(slug, Engine(entry.adventure, settings().dice_key))
     if request.method == "POST":
         view = after_form(view)
@@ -70,8 +79,10 @@ def play(slug: str) -> BaseResponse:
 @blueprint.route("/adventures/<slug>/save", methods=["GET", "POST"])
 @blueprint.post("/embed/adventures/<slug>/save", endpoint="embed_save")
 def save(slug: str) -> Response:
-    """Downloads the run. It works even while the adventure's file is broken or gone."""
-    entry, run = find_story(slug), load_run(slug)
+    """Downloads the run. It works even while the adventure is broken, gone or out of reach."""
+    entry, run = None, load_run(slug)
+    with suppress(Unavailable):
+        entry = find_story(slug)
     if not run:
         abort(404, "There is no run of this adventure to save.")
     title = entry.adventure.title if entry and entry.adventure else ""
@@ -86,6 +97,21 @@ def forecast(token: str) -> str:
     """The odds of a choice that were not ready when its scene was sent."""
     found = forecast_asked(token)
     return render_template("adventures/forecast.html", forecast=found, retrying=True)
+
+
+def _why_missing(slug: str) -> str:
+    if not is_pack(slug):
+        return f"There is no adventure {quoted(slug)} here."
+    if not settings().workshop:
+        return WORKSHOP_OFF
+    return "There is no adventure at this link. Its pack may be unpublished, or have no story."
+
+
+def _unplayable(slug: str, entry: AdventureFile | None, status: int) -> Response:
+    name = "adventures/unplayable_run.html" if is_htmx() else "adventures/unplayable.html"
+    facts = {"entry": entry, "run": load_run(slug), "is_pack": is_pack(slug), "status": status}
+    page = render_template(name, slug=slug, **facts)
+    return Response(page, status, {"HX-Retarget": "#stage"})
 
 
 def _open(slug: str, engine: Engine) -> AdventureView:
@@ -117,8 +143,13 @@ def _reply(view: AdventureView) -> BaseResponse:
 def _slug_of(save: Save) -> str:
     """The slug of the adventure that a save belongs to: the one it names, or else a listed one."""
     named = find_story(save.adventure)
-    if named and named.adventure and save.is_of(named.slug, named.adventure):
+    if named and named.adventure and loads_into(save, named.slug, named.adventure):
         return named.slug
+    if is_pack(save.adventure):
+        raise BadSave(
+            f"This save is of {quoted(save.name)}, a pack that is not published here. "
+            "If its story has a new link, load the save on that page."
+        )
     listing = library().listing()
     for entry in listing.entries:
         if entry.adventure and save.is_of(entry.slug, entry.adventure):

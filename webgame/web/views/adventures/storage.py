@@ -5,6 +5,7 @@ from flask import request, session
 from webgame.adventures.library import AdventureFile, Library
 from webgame.adventures.run import Run
 from webgame.adventures.saves import MAX_BYTES, BadSave, Save
+from webgame.adventures.story import Adventure
 from webgame.packs.links import is_pack
 from webgame.rules.errors import InputError
 from webgame.storage.location import ADVENTURES_FOLDER
@@ -28,6 +29,19 @@ def find_story(slug: str) -> AdventureFile | None:
     """The same, unless it has no story to play."""
     entry = find_adventure(slug)
     return None if entry and entry.adventure and not entry.adventure.has_story else entry
+
+
+def loads_into(save: Save, slug: str, adventure: Adventure) -> bool:
+    """Whether a save may be loaded in an adventure.
+
+    Anyone can give a pack any title. So where a pack is concerned, a title counts only if the
+    adventure that the save names is not here, as when it has moved from another server.
+    """
+    if not (is_pack(slug) or is_pack(save.adventure)):
+        return save.is_of(slug, adventure)
+    return save.adventure == slug or (
+        save.is_of(slug, adventure) and not find_story(save.adventure)
+    )
 
 
 def save_run(slug: str, run: Run | None, best: int) -> None:

@@ -11,7 +11,7 @@ from webgame.adventures.engine import Engine
 from webgame.adventures.run import Run, StepReport
 from webgame.adventures.stakes import Stake, degree_stakes, event_stakes
 from webgame.adventures.story import Adventure
-from webgame.packs.links import DRAFT
+from webgame.packs.links import DRAFT, PUBLISHED
 from webgame.play.actions import Notice, Transition
 from webgame.play.effects import Change, changes
 from webgame.play.progress import Policy
@@ -50,6 +50,11 @@ class AdventureView:
     @property
     def is_draft(self) -> bool:
         return self.slug.startswith(DRAFT)
+
+    @property
+    def pack_id(self) -> str:
+        """The id of the published pack that holds the adventure, or ""."""
+        return self.slug.removeprefix(PUBLISHED) if self.slug.startswith(PUBLISHED) else ""
 
     @cached_property
     def url(self) -> str:

@@ -12,6 +12,8 @@ from webgame.web.urls import site_url
 from webgame.web.views.adventures.storage import find_story
 from webgame.web.views.embedding.snippet import WIDTH, Snippet
 
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+
 
 def oembed() -> Response:
     format = request.args.get("format", "json").lower()
@@ -33,7 +35,7 @@ def oembed() -> Response:
         return jsonify(answer)
     root = Element("oembed")
     for name, value in answer.items():
-        SubElement(root, name).text = str(value)
+        SubElement(root, name).text = _NOT_IN_XML.sub("\ufffd", str(value))
     return Response(tostring(root, "utf-8", xml_declaration=True), mimetype="text/xml")
 
 

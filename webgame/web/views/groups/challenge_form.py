@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from werkzeug.datastructures import MultiDict
 
 from webgame.groups import plans
-from webgame.groups.effect_notation import write_effects
+from webgame.groups.effect_notation import KnownGear, write_effects
 from webgame.groups.errors import Refused
 from webgame.groups.model import ChallengePlan, TurnOrder
 from webgame.rules.errors import Unreadable, quoted
@@ -25,7 +25,7 @@ def game_options(typed: Typed) -> dict[str, list[str]]:
     return given_options(typed, besides=(POLL, *(n for n in typed if n.startswith("send."))))
 
 
-def read_plan(game: Game, typed: Typed) -> ChallengePlan:
+def read_plan(game: Game, typed: Typed, known: KnownGear) -> ChallengePlan:
     """Reads the form. Members who are ticked count for more than "All the players"."""
     ticked, turns = typed.getlist("send.to"), typed.get("send.turns", "")
     plan = plans.read_plan(
@@ -42,6 +42,7 @@ def read_plan(game: Game, typed: Typed) -> ChallengePlan:
         secret="send.secret" in typed,
         turns=turns,
         order=_order(typed) if turns == TurnOrder.IN_ORDER else (),
+        known=known,
     )
     if not ticked:
         raise Refused("Tick whom it is for.", field="to")

@@ -21,6 +21,7 @@ from webgame.web.forms import fields_as_typed, fields_of
 from webgame.web.views.groups import challenge_form
 from webgame.web.views.groups.challenge_form import EVERYONE, Typed
 from webgame.web.views.groups.context import back_to, read_transaction, write_transaction
+from webgame.web.views.groups.gear import gear_to_read, gift_suggestions
 from webgame.web.views.groups.page import GroupPage, PostedForm, confirm
 
 ODDS_SECONDS = 1.0
@@ -42,9 +43,10 @@ def send(game_id: str) -> BaseResponse:
     with PostedForm() as form:
         if form.posted and "send.preset" not in asked and asked.get("send.do") != "odds":
             draft_id, ticket = asked.get("send.draft", ""), asked.get("send.ticket", "")
+            known = gear_to_read()
             with write_transaction() as tx:
                 tx.require_master()
-                plan = challenge_form.read_plan(game, asked)
+                plan = challenge_form.read_plan(game, asked, known)
                 if asked.get("send.do") == "save":
                     draft = drafts.save(tx, plan, draft_id, ticket)
                     return back_to(".all_drafts", saved=draft.id)
@@ -76,6 +78,7 @@ def send(game_id: str) -> BaseResponse:
         ticket=links.new_ticket(),
         from_sheet=[option.label for name, option in own.items() if name in first.plain],
         players=players,
+        gifts=gift_suggestions,
         **odds,
     )
 

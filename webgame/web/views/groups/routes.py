@@ -55,6 +55,7 @@ for methods, rule, view in (
     ("POST", "/<group_id>/challenges/<challenge_id>/delete", challenges.delete_challenge),
     ("GET", "/<group_id>/members", sheets.all_members),
     ("GET POST", "/<group_id>/me", members.me),
+    ("GET", "/<group_id>/character", sheets.choose_character),
     ("POST", "/<group_id>/playing", members.choose_to_play),
     ("GET POST", "/<group_id>/members/<member_id>", sheets.sheet),
     ("GET", "/<group_id>/members/<member_id>/entries", sheets.history),

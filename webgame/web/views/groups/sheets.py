@@ -5,20 +5,24 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.groups import links, sheets
 from webgame.groups.characters import READY_MADE
-from webgame.groups.effect_notation import read_effects, reading_of, write_effects
+from webgame.groups.effect_notation import KnownGear, read_effects, reading_of, write_effects
 from webgame.groups.entries import fighting
+from webgame.groups.errors import Missing
 from webgame.groups.model import Cause, Entry, EntryState, Member
 from webgame.groups.names import read_title
+from webgame.packs.contents import contents_of
 from webgame.play.effects import SheetEffects
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import InputError, Unreadable, quoted
-from webgame.rules.gear.catalogue import ARMOURY
+from webgame.rules.game import Setup
 from webgame.rules.options import Number
 from webgame.web.context import is_htmx
 from webgame.web.forms import fields_as_typed
+from webgame.web.packs_in_use import published_pack, start_using
 from webgame.web.query import given_options
 from webgame.web.views.groups.context import back_to, read_transaction, write_transaction
 from webgame.web.views.groups.dashboard import page_cursor
+from webgame.web.views.groups.gear import gear_to_read, gift_suggestions
 from webgame.web.views.groups.page import GroupPage, PostedForm, confirm
 
 ENTRIES_A_PAGE = 100
@@ -40,12 +44,12 @@ def all_members(problem: InputError | None = None) -> Response:
         held=held,
         in_fight=in_fight,
         saved=saved,
-        gifts=[entry.partition(":")[0] for entry in ARMOURY],
+        gifts=gift_suggestions,
     )
 
 
 def sheet(member_id: str) -> BaseResponse:
-    """The form for a whole sheet. `?from=` fills it in with a ready-made character."""
+    """The form for a whole sheet. `?from=` fills in a ready-made character, or a `pack`'s."""
     typed = given_options(request.form, besides=("shown", "ticket"))
     shown, ticket = (request.form.get(name, "") for name in ("shown", "ticket"))
     with PostedForm() as form:
@@ -57,7 +61,7 @@ def sheet(member_id: str) -> BaseResponse:
         page, member = GroupPage(tx), tx.find(Member, member_id)
         sheets.require_may_change(tx, member)
         in_fight = member.id in fighting(tx)
-    chosen = next((one for one in READY_MADE if one.name == request.args.get("from")), None)
+    chosen = _ready_made(request.args.get("pack", "")).get(request.args.get("from", ""))
     start = chosen.options if chosen else member.sheet
     assert isinstance(start, Sheet)
     return page.render(
@@ -73,6 +77,18 @@ def sheet(member_id: str) -> BaseResponse:
     )
 
 
+def choose_character() -> BaseResponse:
+    """The link that a game master sends: it has a member use a pack, and opens their own sheet."""
+    with read_transaction() as tx:
+        pack_id, member_id = request.args.get("pack", ""), tx.me.id
+    if pack_id and not published_pack(pack_id):
+        raise Missing("That pack is not published at present. Ask your game master.")
+    response = back_to(".sheet", member_id=member_id, **{"from": ""})
+    if pack_id:
+        start_using(response, pack_id)
+    return response
+
+
 def history(member_id: str) -> Response:
     with read_transaction() as tx:
         page, member = GroupPage(tx), tx.find(Member, member_id)
@@ -83,10 +99,11 @@ def history(member_id: str) -> Response:
 
 def deal() -> BaseResponse:
     """Deals damage, healing or a gift. The button's name says which, and its value to whom."""
+    known = gear_to_read()
     with PostedForm() as form:
         with write_transaction() as tx:
             tx.require_master()
-            cause, effects = _dealt()
+            cause, effects = _dealt(known)
             whom, why = request.form[cause], request.form.get("why", "").strip()
             why = why and read_title(why)
             made = sheets.deal(tx, None if whom == PARTY else whom, cause, effects, why)
@@ -131,16 +148,23 @@ def reading() -> str:
     with read_transaction() as tx:
         tx.require_master()
     try:
-        lines, problem = [reading_of(read_effects(next(iter(request.args.values()), "")))], ""
+        effects = read_effects(next(iter(request.args.values()), ""), gear_to_read())
+        lines, problem = [reading_of(effects)], ""
     except InputError as error:
         lines, problem = [], error.reason()
     return render_template("fields/reading.html", lines=lines, problem=problem)
 
 
-def _dealt() -> tuple[Cause, SheetEffects]:
+def _ready_made(pack_id: str) -> dict[str, Setup]:
+    if not pack_id:
+        return {one.name: one for one in READY_MADE}
+    return contents_of(pack).characters if (pack := published_pack(pack_id)) else {}
+
+
+def _dealt(known: KnownGear) -> tuple[Cause, SheetEffects]:
     form = request.form
     if Cause.GIFT in form:
-        if not (effects := read_effects(form.get("things", ""))).plain:
+        if not (effects := read_effects(form.get("things", ""), known)).plain:
             raise Unreadable("Type the gift first, such as “Knife” or “Rope, .45 x3”.")
         return Cause.GIFT, effects
     try:
