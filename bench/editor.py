@@ -46,7 +46,7 @@ def ids(letter, count):
 
 
 def fullest_choice():
-    gains = f'text = "So.", hp = -1, weapon = {ids("w", 4)}, items = {ids("i", 4)}, drop = {ids("i", 12)}'
+    gains = f"hp = -1, weapon = {ids('w', 4)}, items = {ids('i', 4)}, drop = {ids('i', 12)}"
     needs = f"weapon = {ids('w', 12)}, items = {ids('i', 12)}"
     outcomes = "win", "lose", "clean", "costly", "near", "far", "horror", "abomination", "mutantor"
     yield '[[scenes.s0.choices]]\ntext = "All"\nchallenge = { game = "mutantor" }'
@@ -76,7 +76,8 @@ def parts(padding):
             yield f'[[scenes.s{n}.choices]]\ntext = "Choice {k}"'
             if k % 5 < 3:
                 yield f"challenge = {{ {CHALLENGES[(n + k) % 4].format(n=n % 100)} }}"
-                yield f'win = {{ text = "Won.", score = 1, go = "{places[(n + 12 * k + 12) % 336]}" }}'
+                go = places[(n + 12 * k + 12) % len(places)]
+                yield f'win = {{ text = "Won.", score = 1, go = "{go}" }}'
     for n in range(most["decks"]):
         yield f'[decks.d{n}]\nscenes = {ids("s", 50)}\ndraw = 3\ngo = "e0"'
     yield from (f'[endings.e{n}]\ntext = "End."\nvictory = true' for n in range(most["endings"]))

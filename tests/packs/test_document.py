@@ -54,7 +54,7 @@ use.hp = 1
 """
 INLINE = """\
 title = "T"  # all on two lines
-scenes = { a = { text = "A", choices = [{ text = "One" }, { text = "Two" }] }, b = { text = "B" } }"""
+scenes = { a = { text = "A", choices = [{ text = "1" }, { text = "2" }] }, b = { text = "B" } }"""
 
 TEXTS = st.text(st.characters(exclude_categories=["Cc", "Cs"]) | st.sampled_from("\n\"'\\#[]{}"))
 TRICKY = TEXTS | st.sampled_from(['"""', 'a\n"""', "a\nb\\", "\nfirst\nsecond", 'a\nb""', "'''"])

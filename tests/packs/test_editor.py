@@ -274,7 +274,8 @@ def test_each_list_has_a_limit_and_so_has_the_whole(tab):
     "source",
     [
         'format = 9\ntitle = 3\nscenes = "x"\nweapons = 1\ndecks = [1]\ncharacters = [{ hp = 1 }]',
-        'start = 1\nhorror = 2\n[scenes.a]\nchoices = 3\nasides = "x"\ngo = [1]\n[weapons]\n"a b" = 1',
+        "start = 1\nhorror = 2\n[scenes.a]\nchoices = 3\n"
+        'asides = 1\ngo = [1]\n[weapons]\n"a b" = 1',
         '[[scenes.a.choices]]\nwin = "x"\nchallenge = 5\nneeds = [1]\nspend = { a = 1979-05-27 }',
         '[[scenes.a.choices]]\nchallenge = { game = "Columns", tolerance = "x" }\n[decks.a]\n',
         '[scenes."a/b"]\n[scenes.a]\n[decks.d]\nscenes = "a"\ngo = "d"\n[items.i]\nboost = 1',
@@ -455,6 +456,16 @@ def test_a_new_private_link_ends_the_old_one_and_keeps_the_public_one(tab):
     assert tab.at().status == tab.client.get(f"/adventures/{before.draft_slug}").status_code == 404
     assert tab.client.get(f"/adventures/{before.slug}").status_code == 200
     assert renewed.at().value("title") == ["The Cellar"]
+
+
+def test_a_pack_made_again_from_the_same_form_is_not_taken_for_the_deleted_one(client):
+    form = Tab.open(client, "/workshop")
+    for title in ("First", "Second"):
+        tab = form.click("example")
+        tab.type({"title": title})
+        published = tab.at("/publish").click("publish")
+        assert title in client.get(f"/adventures/{tab.pack.slug}").text
+        published.click("delete")
 
 
 def test_forgetting_unpublishing_and_deleting(tab):

@@ -1,9 +1,10 @@
 """Odd input to every route: never a server error, and never a lost game."""
 
 import io
+import re
 from contextlib import suppress
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import pytest
 from hypothesis import given, settings
@@ -109,7 +110,7 @@ def world(tmp_path_factory, solvers):
 
 
 def make_world(folder, solvers):
-    """A visitor with games, an adventure, a pack and a group under way, and each page that they reach."""
+    """A visitor with games, an adventure, a pack and a group, and each page that they reach."""
     app = make_app(folder, solvers)
     evening = Evening(app, master_plays=True)
     evening.gwen.send()
@@ -171,7 +172,7 @@ def test_odd_addresses_forms_cookies_and_uploads_are_refused_cleanly(
             or "-"
             for name, real in known.items()
         }
-        url = rule.build(values, append_unknown=False)[1]
+        url = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda found: quote(str(values[found[1]]), ":@"), path)
         query, form = (data.draw(st.lists(st.tuples(NAMES, ODD), max_size=3)) for _ in range(2))
         if data.draw(st.booleans()):
             form.append(("save", (io.BytesIO(data.draw(UPLOADS)), "save.json")))

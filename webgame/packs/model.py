@@ -1,5 +1,6 @@
 """A pack as the database holds it, and its source once read."""
 
+import time
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -58,7 +59,8 @@ class Pack:
     published: str = ""
     """The source that players get, or ""."""
     version: int = 0
-    """Counts the changes to `published`."""
+    """Rises when `published` changes. Caches go by it, so it follows the clock: a pack that is
+    deleted and made again from the same form has the same id."""
 
     @cached_property
     def history(self) -> EditHistory:
@@ -100,7 +102,10 @@ class Pack:
     def with_draft_published(self) -> "Pack":
         if problems := checked(self.draft).problems:
             raise EditRefused(f"Mend {counted(len(problems), 'problem')} first, and then publish.")
-        return replace(self, published=self.draft, version=self.version + 1)
+        return replace(self, published=self.draft, version=self._next_version())
+
+    def _next_version(self) -> int:
+        return max(self.version + 1, time.time_ns() // 10**6)
 
     def unpublished(self) -> "Pack":
-        return replace(self, published="", version=self.version + 1)
+        return replace(self, published="", version=self._next_version())

@@ -101,7 +101,7 @@ def read_adventure(data: bytes, needs_story: bool = True) -> Adventure:
 def check_file(data: bytes, needs_story: bool = False, seconds: float = inf) -> CheckedFile:
     """Reads as much of a file as it can. A pack needs no story, unless it has part of one.
 
-    It gives up after `seconds` of the processor's time, as a stranger's file may be made to be slow.
+    It gives up after `seconds` of the processor's time, as anyone can make a slow file.
     """
     try:
         values, lines = read_toml(data)
