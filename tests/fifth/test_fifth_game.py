@@ -104,3 +104,10 @@ def test_it_has_its_pages_in_its_own_style(client, url):
     view = View.visit(client, url)
     assert view.soup.select(".game-stick")
     assert view.soup.select("link[href$='/games/stick/style.css']")
+
+
+def test_it_prints_with_an_example_and_in_a_gamebook(client):
+    handout = View.visit(client, "/print/stick?need=3")
+    assert "Need: 3." in handout.words(".paper")
+    assert "Stuck on" in handout.words(".example + p")
+    assert "Play Stick or twist Need: 3." in View.visit(client, "/print/gamebook/bet").text

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from webgame.odds.players import CasualPlayer
 from webgame.odds.solver import Measure, Solver
 from webgame.odds.study import Study, any_size
+from webgame.odds.tables import DifficultyTable
 from webgame.odds.tunable import TunableOption
 from webgame.rules.game import Game, State
 
@@ -49,6 +50,8 @@ class Analysis:
     casual: CasualPlayer | None = None
     tunable: TunableOption | None = None
     """Tuning shows both players' figures, so it needs `casual` too."""
+    table: DifficultyTable | None = None
+    """Its printed table, which also needs `casual`."""
 
     @classmethod
     def of_solver(cls, game: Game, solver: type[Solver]) -> Self:

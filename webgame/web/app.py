@@ -35,6 +35,7 @@ from webgame.web.views.daily import routes as daily
 from webgame.web.views.embedding import routes as embedding
 from webgame.web.views.groups import routes as groups
 from webgame.web.views.lab import routes as lab
+from webgame.web.views.printing import routes as printing
 from webgame.web.views.workshop import routes as workshop
 
 MAX_BODY = 64 * 1024
@@ -53,6 +54,7 @@ _AREAS = (
     groups,
     sprint,
     workshop,
+    printing,
     crawlers,
 )
 _log = logging.getLogger(__name__)

@@ -10,6 +10,7 @@ from flask.templating import Environment
 from webgame.adventures import saves
 from webgame.groups.ranking import in_wins
 from webgame.odds import solver
+from webgame.odds.example import EXAMPLE_TURNS
 from webgame.odds.solver import Measure
 from webgame.rules.games import GAMES
 from webgame.rules.words import counted, listed, signed, tallied
@@ -34,6 +35,7 @@ def install(app: Flask) -> None:
     env.trim_blocks = env.lstrip_blocks = True
     env.globals.update(
         GAMES=GAMES,
+        EXAMPLE_TURNS=EXAMPLE_TURNS,
         MAX_SAVE=saves.MAX_BYTES,
         absolute=urls.absolute,
         asset=asset_url,

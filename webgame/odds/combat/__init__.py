@@ -6,6 +6,7 @@ from webgame.odds.combat.battle import check_size
 from webgame.odds.combat.casual import CASUAL_PLAYER
 from webgame.odds.combat.solver import FightSolver
 from webgame.odds.combat.studies import STUDIES
+from webgame.odds.combat.table import TABLE
 from webgame.odds.combat.tuning import TUNABLE
 
 ANALYSIS = Analysis(
@@ -17,4 +18,5 @@ ANALYSIS = Analysis(
     studies=STUDIES,
     casual=CASUAL_PLAYER,
     tunable=TUNABLE,
+    table=TABLE,
 )

@@ -6,6 +6,7 @@ from webgame.odds.analysis import Analysis
 from webgame.odds.lockpick.casual import CASUAL_PLAYER
 from webgame.odds.lockpick.solver import LockSolver
 from webgame.odds.lockpick.studies import STUDIES, TUNABLE
+from webgame.odds.lockpick.table import TABLE
 from webgame.rules.lockpick import GAME
 
 ANALYSIS = replace(
@@ -14,4 +15,5 @@ ANALYSIS = replace(
     studies=STUDIES,
     casual=CASUAL_PLAYER,
     tunable=TUNABLE,
+    table=TABLE,
 )

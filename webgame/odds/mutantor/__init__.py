@@ -7,6 +7,7 @@ from webgame.odds.mutantor.casual import CASUAL_PLAYER
 from webgame.odds.mutantor.hit_points import chance_alive
 from webgame.odds.mutantor.solver import TrialSolver, chances
 from webgame.odds.mutantor.studies import STUDIES, TUNABLE, mean_score
+from webgame.odds.mutantor.table import TABLE
 from webgame.odds.mutantor.walk import check_size
 from webgame.odds.solver import Measure
 from webgame.rules.mutantor.trial import MutantorOptions, Trial
@@ -35,4 +36,5 @@ ANALYSIS = Analysis(
     studies=STUDIES,
     casual=CASUAL_PLAYER,
     tunable=TUNABLE,
+    table=TABLE,
 )

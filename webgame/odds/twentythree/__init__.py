@@ -6,6 +6,7 @@ from webgame.odds.analysis import Analysis
 from webgame.odds.solver import Measure
 from webgame.odds.twentythree.casual import CASUAL_PLAYER
 from webgame.odds.twentythree.studies import STUDIES, TUNABLE
+from webgame.odds.twentythree.table import TABLE
 from webgame.rules.twentythree.options import PuzzleOptions, solvable_rolls
 
 
@@ -27,4 +28,5 @@ ANALYSIS = Analysis(
     studies=STUDIES,
     casual=CASUAL_PLAYER,
     tunable=TUNABLE,
+    table=TABLE,
 )

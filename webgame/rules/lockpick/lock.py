@@ -72,6 +72,11 @@ class LockOptions(Options):
         """The least and greatest results that open the lock."""
         return self.target - self.margin, self.target + self.margin
 
+    @property
+    def near_margin(self) -> int:
+        """The greatest distance from the target that is a near miss."""
+        return self.margin + max(self.margin, _ALWAYS_NEAR)
+
     def degrees_ruled_out(self, hints: int) -> list[Degree]:
         return [] if self.margin else [Degree.COSTLY]
 
@@ -80,7 +85,7 @@ class LockOptions(Options):
         margin = self.margin
         if distance <= margin:
             return Degree.CLEAN if distance <= margin // 2 else Degree.COSTLY
-        return Degree.NEAR if distance - margin <= max(margin, _ALWAYS_NEAR) else Degree.FAR
+        return Degree.NEAR if distance <= self.near_margin else Degree.FAR
 
     @cached_property
     def weights(self) -> tuple[int, ...]:

@@ -54,6 +54,12 @@ class PuzzleOptions(Options):
     def goal(self) -> Goal:
         return Goal(self.target, use_all=self.use == "all", fractions=self.fractions == "yes")
 
+    def hands(self, solvable: bool) -> list[Roll]:
+        """The rolls that have a solution, or those that have none, each with its dice in order."""
+        good = set(solvable_rolls(self.dice, self.goal))
+        every = combinations_with_replacement(FACES, self.dice)
+        return [hand for hand in every if (hand in good) == solvable]
+
     def degrees_ruled_out(self, hints: int) -> list[Degree]:
         return [Degree.COSTLY] * (not hints) + [Degree.NEAR] * (self.unsolvable != "lose")
 

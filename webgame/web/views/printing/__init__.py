@@ -1,0 +1,1 @@
+"""Pages to print: rules, blank sheets, tables, cards and gamebooks."""
