@@ -211,7 +211,7 @@ class Reader:
         items = sorted(self.story.items.values(), key=lambda item: item.name.lower())
         for line, item in zip(self.soup.select(".items p"), items, strict=True):
             assert f"{item.name}. {item.text}".strip() in words(line)
-            assert str(item.boost or "") in words(line)
+            assert ("While you carry it" in words(line)) == bool(item.boost)
             if item.use:
                 self.outcome(*turns(line), item.use)
 
@@ -289,8 +289,9 @@ def test_the_sample_uses_every_key_in_the_manual():
         "Gun <s>, Brass <em>key</em>, shot ammo or mutation 6: Beg",
         "Two columns, top plus bottom: 60 ± 7.",
         "Reach 9 in 2 rolls, with 1 push. Triples cost mutations.",
-        "Make 11 from three dice, in whole numbers. Call a dead roll, and lose.",
+        "Make 11 from three dice, in whole numbers. A dead roll loses.",
         "Crab: B1 R2 You may hold strikes back.",
+        "in 23: dice +1, to at most 5; you may use any of the dice.",
         "Lock skill1 Science2",
         "Mutations3 and 5",
     ],

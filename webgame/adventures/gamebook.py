@@ -38,7 +38,7 @@ class Section(NamedTuple):
     outcome: Outcome | None = None
 
 
-class Turn(NamedTuple):
+class TurnTo(NamedTuple):
     """Where a reader turns for an outcome."""
 
     number: int
@@ -54,7 +54,7 @@ class Verdict(NamedTuple):
     degrees: list[Degree]
     whole: bool
     """Whether they are every way to win, or every way to lose."""
-    turn: Turn
+    turn: TurnTo
 
 
 def leaves_nobody(outcome: Outcome) -> bool:
@@ -98,11 +98,11 @@ class Gamebook:
         text = outcome.death_text
         return self.numbers[Section("fatal", text)] if text else self.death
 
-    def turn(self, outcome: Outcome, secret: bool = False) -> Turn:
+    def turn(self, outcome: Outcome, secret: bool = False) -> TurnTo:
         if _needs_no_section(outcome, secret):
-            return Turn(self.place(outcome.go), [], self.words.orders(outcome.effects))
+            return TurnTo(self.place(outcome.go), [], self.words.orders(outcome.effects))
         stakes = [] if secret else self.words.stakes(outcome)
-        return Turn(self.numbers[_section_of(outcome)], stakes, [])
+        return TurnTo(self.numbers[_section_of(outcome)], stakes, [])
 
     def verdicts(self, choice: Choice) -> Iterator[Verdict]:
         """Where each result of a choice's challenge leads, best first."""

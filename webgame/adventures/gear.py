@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from webgame.adventures.story import Adventure
-from webgame.play.sheet import Sheet
 from webgame.rules.gear.catalogue import ARMOURY, BESTIARY
 from webgame.rules.gear.notation import Opponent, Weapon, read_opponent, read_weapon
+from webgame.rules.shared_options import OPPONENT
 
 
 class GearLists(NamedTuple):
@@ -21,8 +21,9 @@ def gear_of(adventure: Adventure) -> GearLists:
     weapons = [*adventure.weapons.values()]
     weapons += [w for character in adventure.characters.values() for w in character.sheet.weapon]
     weapons += [w for outcome in adventure.outcomes for w in outcome.effects.weapon]
-    opponents, anyone = [*adventure.opponents.values()], Sheet.read({})
+    opponents = [*adventure.opponents.values()]
     for challenge in (choice.challenge for choice in adventure.choices if choice.challenge):
-        values = vars(challenge.options_for(anyone)).values()
-        opponents += [value for value in values if isinstance(value, Opponent)]
+        options = challenge.game.options
+        names = [name for name, option in options.declared().items() if option is OPPONENT]
+        opponents += [options.read_one(name, challenge.given.get(name)) for name in names]
     return GearLists(tuple(dict.fromkeys(weapons)), tuple(dict.fromkeys(opponents)))
