@@ -95,6 +95,14 @@ def test_any_pack_leads_to_a_fight_and_to_match_ups_that_the_lab_can_solve(app, 
     assert follow(view, "#matchups").soup.select("#matchups-answer .finding")
 
 
+@pytest.mark.parametrize(("source", "count"), [(REEF, 2), (CELLAR, 3)], ids=["lists", "story"])
+def test_a_pack_leads_to_its_printed_pages_which_are_not_indexed(app, client, source, count):
+    links = View.visit(client, Published(app, source).url).soup.select("#print a")
+    replies = [client.get(link["href"]) for link in links]
+    said = [(reply.status_code, reply.headers["X-Robots-Tag"]) for reply in replies]
+    assert said == [(200, "noindex, nofollow")] * count
+
+
 def test_an_empty_pack_has_a_page_and_adds_nothing_to_forms(app, client):
     plain = client.get("/odds/combat").text
     view = View.visit(client, Published(app, 'format = 2\ntitle = "Bare"').url)
