@@ -285,12 +285,13 @@ def test_each_list_has_a_limit_and_so_has_the_whole(tab):
 def test_every_page_of_a_muddled_file_opens_and_can_be_edited(client, source):
     tab = Tab.start(client, source)
     waiting, seen = [tab.url], set()
+    inside = f"a[href^='{tab.url}'], a[href*='/draft_']"
     while waiting:
         if (url := waiting.pop()) not in seen:
             seen.add(url)
             page = Tab.open(client, url)
             assert page.status == 200, url
-            waiting += [link["href"] for link in page.soup.select(f"a[href^='{tab.url}']")]
+            waiting += [link["href"] for link in page.soup.select(inside)]
             for button in page.soup.select("button[value=try]"):
                 assert page.click(button["value"]).status == 200, url
             fields = page.soup.select("#editor [name$=text], #editor [name$=hp]")
