@@ -439,7 +439,8 @@ def test_players_see_only_what_was_published_and_their_runs_survive(app, tab):
     player, url = app.test_client(), f"/adventures/{tab.pack.slug}"
     assert player.get(url).status_code == 404
     tab.at("/publish").click("publish")
-    run = View.visit(player, url, htmx=False).press("Play as").press("Pick the lock")
+    run = View.visit(player, url, htmx=False).press("Play as")
+    run = run.press(run.soup.select_one("[name=choice]")["value"])
     run = run.press(run.moves[0])
     tab.at("/scenes/door").type({"title": "The hatch"})
     assert "The hatch" not in player.get(url).text

@@ -109,8 +109,10 @@ def test_every_route_is_open_with_a_canonical_link_or_closed_in_every_way(app, c
     robots = Robots(client.get(f"{root}/robots.txt").text)
     examples = {"game_id": "lockpick", "slug": "final-notice", "date": "2026-01-01"}
     examples |= {"study_id": "skill", "token": REPLAY.removeprefix("/replay/")}
+    examples |= {"entries": "choices", "number": 1, "section": "story"}
     opened = set()
     for rule in (rule for rule in app.url_map.iter_rules() if "GET" in rule.methods):
+        examples["kind"] = "weapons" if rule.endpoint == "workshop.gear" else "scenes"
         path = rule.build({name: examples.get(name, "x") for name in rule.arguments})[1]
         for url in (path, f"{path}?theme=dark"):
             view = View(client, client.get(root + url))

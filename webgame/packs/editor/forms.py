@@ -25,7 +25,7 @@ from webgame.packs.editor.pickers import Pickers
 from webgame.packs.editor.sections import (
     AMMO_HELP,
     FACES,
-    Section,
+    FormSection,
     event_sections,
     game_control,
     game_named,
@@ -66,7 +66,7 @@ class PartForm:
             path = UNLESS  # The short way to write marks alone.
         return control.shown(value_at(table, path))
 
-    def _kept(self, sections: Iterable[Section]) -> list[Section]:
+    def _kept(self, sections: Iterable[FormSection]) -> list[FormSection]:
         """Leaves out the controls that neither apply nor have a value, and emptied sections."""
         thinned = (
             replace(
@@ -79,13 +79,13 @@ class PartForm:
         return [section for section in thinned if section.controls or section.inner]
 
 
-def controls_in(sections: Iterable[Section]) -> Iterator[Control]:
+def controls_in(sections: Iterable[FormSection]) -> Iterator[Control]:
     for section in sections:
         yield from section.controls
         yield from controls_in(section.inner)
 
 
-def _pack(part: Part, pickers: Pickers) -> list[Section]:
+def _pack(part: Part, pickers: Pickers) -> list[FormSection]:
     about = [
         Control(("title",), "Title"),
         Control(("author",), "Author"),
@@ -99,21 +99,21 @@ def _pack(part: Part, pickers: Pickers) -> list[Section]:
     events = event_sections(pickers, "What this roll costs or gives, in any challenge.")
     has_story = any(map(part.ids, DESTINATIONS))
     return [
-        Section("about", "", about),
-        only_if(has_story, Section("story", "The story", story, inner=events)),
+        FormSection("about", "", about),
+        only_if(has_story, FormSection("story", "The story", story, inner=events)),
     ]
 
 
-def _gear(part: Part, pickers: Pickers) -> list[Section]:
+def _gear(part: Part, pickers: Pickers) -> list[FormSection]:
     numbered = enumerate(Part(part.values).ids(part.kind), 1)
     rows = [
         Control((name,), f"{part.noun.capitalize()} {number}", variant="row")
         for number, name in numbered
     ]
-    return [Section("rows", "", rows)]
+    return [FormSection("rows", "", rows)]
 
 
-def _character(part: Part, pickers: Pickers) -> list[Section]:
+def _character(part: Part, pickers: Pickers) -> list[FormSection]:
     option = Sheet.declared()
     about = [
         Control(("name",), "Name"),
@@ -132,18 +132,18 @@ def _character(part: Part, pickers: Pickers) -> list[Section]:
         AmmoControl(("ammo",), "Ammo", AMMO_HELP, "One for each weapon that needs it"),
         FacesControl(("mutations",), "Mutations", option["mutations"].help, choices=FACES),
     ]
-    return [Section("about", "", about), Section("sheet", "At the start", sheet)]
+    return [FormSection("about", "", about), FormSection("sheet", "At the start", sheet)]
 
 
-def _item(part: Part, pickers: Pickers) -> list[Section]:
+def _item(part: Part, pickers: Pickers) -> list[FormSection]:
     game = game_named(value_at(part.table, ("boost", "game")))
     boost = [game_control("boost", "Game that it changes", "None")]
     boost += option_controls("boost", game, pickers, boost=True) if game else []
     use = "Leave this empty for something that is only carried, such as a key."
     return [
-        Section("about", "", [Control(("name",), "Name"), Control(("text",), "Description")]),
+        FormSection("about", "", [Control(("name",), "Name"), Control(("text",), "Description")]),
         outcome_section("use", "When it is used up", pickers, help=use),
-        Section("boost", "While it is carried", boost),
+        FormSection("boost", "While it is carried", boost),
     ]
 
 
@@ -155,7 +155,7 @@ def _page(part: Part) -> list[Control]:
     ]
 
 
-def _scene(part: Part, pickers: Pickers) -> list[Section]:
+def _scene(part: Part, pickers: Pickers) -> list[FormSection]:
     go = SelectControl(
         ("go",),
         "Where its choices lead",
@@ -165,17 +165,17 @@ def _scene(part: Part, pickers: Pickers) -> list[Section]:
     )
     offer = NumberControl(("offer",), "Choices offered", "So many are picked at random.", "All")
     return [
-        Section("about", "", _page(part)),
-        Section("more", "For all its choices", [go, offer], folded=True),
+        FormSection("about", "", _page(part)),
+        FormSection("more", "For all its choices", [go, offer], folded=True),
     ]
 
 
-def _ending(part: Part, pickers: Pickers) -> list[Section]:
+def _ending(part: Part, pickers: Pickers) -> list[FormSection]:
     victory = FlagControl(("victory",), "It counts as a victory")
-    return [Section("about", "", [*_page(part), victory])]
+    return [FormSection("about", "", [*_page(part), victory])]
 
 
-def _deck(part: Part, pickers: Pickers) -> list[Section]:
+def _deck(part: Part, pickers: Pickers) -> list[FormSection]:
     controls = [
         TicksControl(("scenes",), "Scenes", choices={"": pickers.destinations["Scenes"]}),
         NumberControl(("draw",), "Scenes dealt", "How many of them a run meets.", "1"),
@@ -184,17 +184,17 @@ def _deck(part: Part, pickers: Pickers) -> list[Section]:
     about = (
         "A deck deals scenes at random. Their choices lead back to it, unless they say otherwise."
     )
-    return [Section("about", "", controls, about)]
+    return [FormSection("about", "", controls, about)]
 
 
-def _aside(part: Part, pickers: Pickers) -> list[Section]:
+def _aside(part: Part, pickers: Pickers) -> list[FormSection]:
     text = ProseControl(
         ("text",), "Text", "It follows the main text, for those who meet its terms."
     )
-    return [Section("about", "", [text]), *needs_sections(pickers, "All of these must hold.")]
+    return [FormSection("about", "", [text]), *needs_sections(pickers, "All of these must hold.")]
 
 
-def _choice(part: Part, pickers: Pickers) -> list[Section]:
+def _choice(part: Part, pickers: Pickers) -> list[FormSection]:
     game = game_named(value_at(part.table, ("challenge", "game")))
     about = [
         Control(("text",), "What the player does", blank="Such as: Pick the lock"),
@@ -223,15 +223,15 @@ def _choice(part: Part, pickers: Pickers) -> list[Section]:
     )
     events = event_sections(pickers, "It replaces what the story says for this roll.", game)
     return [
-        Section("about", "", about),
+        FormSection("about", "", about),
         *_outcomes(part, pickers, usual or _NOWHERE),
         *(only_if(bool(game), section) for section in events),
         *needs_sections(pickers, needs),
-        Section("more", "Cost, secrecy and more", more, folded=True),
+        FormSection("more", "Cost, secrecy and more", more, folded=True),
     ]
 
 
-def _outcomes(part: Part, pickers: Pickers, usual: str) -> Iterator[Section]:
+def _outcomes(part: Part, pickers: Pickers, usual: str) -> Iterator[FormSection]:
     game = game_named(value_at(part.table, ("challenge", "game")))
     deadly = bool(game and game.uses_hit_points)
     wounded = "A fight can be won with targets left standing. Their damage is taken first."
@@ -278,7 +278,7 @@ def _deck_of(scene: Part) -> str:
     return f"Back to the deck: {decks[0].name}" if len(decks) == 1 else ""
 
 
-_SECTIONS: dict[str, Callable[[Part, Pickers], list[Section]]] = {
+_SECTIONS: dict[str, Callable[[Part, Pickers], list[FormSection]]] = {
     "": _pack,
     "weapons": _gear,
     "opponents": _gear,

@@ -31,7 +31,7 @@ AMMO_HELP = "A kind and a count, such as .45 x3, shells."
 
 
 @dataclass(frozen=True)
-class Section:
+class FormSection:
     """A group of controls under a heading."""
 
     id: str
@@ -40,7 +40,7 @@ class Section:
     help: str = ""
     folded: bool = False
     """Whether it starts closed, showing only a summary of its values."""
-    inner: Sequence["Section"] = ()
+    inner: Sequence["FormSection"] = ()
 
 
 def game_named(value: Any) -> Game | None:
@@ -93,7 +93,7 @@ def outcome_section(
     folded: bool = False,
     leads_to: str | None = None,
     text_only: bool = False,
-) -> Section:
+) -> FormSection:
     """An outcome. `leads_to` says where it goes by default, or is None if it goes nowhere."""
     own: list[Control] = [ProseControl((key, "text"), "Text")]
     if leads_to is not None:
@@ -104,11 +104,11 @@ def outcome_section(
             )
         )
     effects = [replace(control, applies=not text_only) for control in _effects(key, pickers)]
-    inner = Section(f"{key}-effects", "Gains and losses", effects, folded=True)
-    return Section(key, title, own, help, folded, [inner])
+    inner = FormSection(f"{key}-effects", "Gains and losses", effects, folded=True)
+    return FormSection(key, title, own, help, folded, [inner])
 
 
-def event_sections(pickers: Pickers, help: str, game: Game | None = None) -> list[Section]:
+def event_sections(pickers: Pickers, help: str, game: Game | None = None) -> list[FormSection]:
     """The outcomes of events such as a HORROR. With a game, only its own apply."""
     sections = [
         outcome_section(name, f"On rolling {name.upper()}", pickers, help=help, folded=True)
@@ -117,18 +117,20 @@ def event_sections(pickers: Pickers, help: str, game: Game | None = None) -> lis
     return [only_if(not game or section.id in game.events, section) for section in sections]
 
 
-def only_if(applies: bool, section: Section) -> Section:
+def only_if(applies: bool, section: FormSection) -> FormSection:
     if applies:
         return section
     controls = [replace(control, applies=False) for control in section.controls]
     return replace(section, controls=controls, inner=[only_if(False, s) for s in section.inner])
 
 
-def needs_sections(pickers: Pickers, help: str) -> list[Section]:
+def needs_sections(pickers: Pickers, help: str) -> list[FormSection]:
     unless = "It is hidden from a character who has any one of these."
     return [
-        Section("needs", "Only if", _conditions(("needs",), pickers), help, folded=True),
-        Section("unless", "Unless", _conditions(("needs", "unless"), pickers), unless, folded=True),
+        FormSection("needs", "Only if", _conditions(("needs",), pickers), help, folded=True),
+        FormSection(
+            "unless", "Unless", _conditions(("needs", "unless"), pickers), unless, folded=True
+        ),
     ]
 
 

@@ -14,7 +14,7 @@ from webgame.packs.editor.controls import Control
 from webgame.packs.editor.forms import PartForm, controls_in
 from webgame.packs.editor.parts import DESTINATIONS, GEAR, Part, references
 from webgame.packs.editor.saving import changes_in, fingerprint
-from webgame.packs.editor.sections import Section
+from webgame.packs.editor.sections import FormSection
 from webgame.rules.errors import InputError
 from webgame.rules.gear.pasted import PastedList, read_pasted_opponents, read_pasted_weapons
 from webgame.rules.record import Record
@@ -70,12 +70,12 @@ class PartView:
                 found[control.name if control else ""].append(listed)
         return dict(found)
 
-    def needs_attention(self, section: Section) -> bool:
+    def needs_attention(self, section: FormSection) -> bool:
         return any(
             c.name in self.problems or c.name in self.unsaved for c in controls_in([section])
         )
 
-    def summary(self, section: Section) -> str:
+    def summary(self, section: FormSection) -> str:
         """The values in a folded section, in a line."""
         filled = ((c, self.texts(c)) for c in controls_in([section]) if self.texts(c))
         return " · ".join(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from flask import g, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
+from webgame.adventures.gear import gear_of
 from webgame.packs import links
 from webgame.packs.errors import EditRefused
 from webgame.packs.model import Pack
@@ -24,7 +25,7 @@ def publish() -> BaseResponse:
             return _after_button(page.pack, request.form.get("do", ""))
         except InputError as error:
             page = replace(page, error=error)
-    return page.render("publish")
+    return page.render("publish", gear=page.preview and gear_of(page.preview))
 
 
 def _after_button(pack: Pack, button: str) -> BaseResponse:
