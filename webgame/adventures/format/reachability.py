@@ -25,7 +25,7 @@ def check_routes(adventure: Adventure, findings: Findings) -> None:
         findings.report(("start",), "This is an ending. Start at a scene or a deck.")
         return
 
-    reached = _reachable_from([adventure.start], routes) | {DEATH}
+    reached = reachable_from([adventure.start], routes) | {DEATH}
     for name in routes:
         if name not in reached:
             message = f'Nothing that can be reached leads here. Add go = "{name}", or remove it.'
@@ -39,11 +39,11 @@ def check_routes(adventure: Adventure, findings: Findings) -> None:
     exits = (unknown | dead_ends) - {DEATH} | fatal
     trapped = set(routes) - leading_to(exits, adventure) - {DEATH}
     for name in sorted(trapped & reached):
-        loop = _reachable_from(routes[name], routes) - {DEATH}
+        loop = reachable_from(routes[name], routes) - {DEATH}
         if (
             loop
             and name == min(loop)
-            and all(name in _reachable_from(routes[n], routes) for n in loop)
+            and all(name in reachable_from(routes[n], routes) for n in loop)
         ):
             names = listed([quoted(n) for n in sorted(loop)[:8]] + ["others"] * (len(loop) > 8))
             message = f"The loop through {names} has no way out. Add a choice that leaves it."
@@ -72,10 +72,10 @@ def leading_to(goals: Iterable[str], adventure: Adventure) -> set[str]:
     for name, onward in routes_of(adventure).items():
         for go in onward:
             backwards[go].add(name)
-    return _reachable_from(goals, backwards)
+    return reachable_from(goals, backwards)
 
 
-def _reachable_from(starts: Iterable[str], routes: Routes) -> set[str]:
+def reachable_from(starts: Iterable[str], routes: Routes) -> set[str]:
     found: set[str] = set()
     edge = set(starts)
     while edge:
@@ -127,7 +127,7 @@ def _check_decks_deal(adventure: Adventure, findings: Findings) -> None:
     """Checks that some scene of each deck leads back to it, as its `go` waits for its draws."""
     routes = routes_of(adventure)
     for name, deck in adventure.decks.items():
-        onward = _reachable_from(deck.scenes, routes)
+        onward = reachable_from(deck.scenes, routes)
         if deck.scenes and name not in onward and onward <= set(routes):
             message = f'None of its scenes comes back for the next draw. Give them go = "{name}".'
             in_form = (

@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response as BaseResponse
 from webgame.packs.editor.actions import add_part
 from webgame.packs.editor.parts import DESTINATIONS, NOUNS
 from webgame.packs.errors import EditRefused
+from webgame.packs.story_map import map_of
 from webgame.rules.errors import InputError
 from webgame.web.views.workshop.page import EditorPage, go_to, restructure, was_done
 
@@ -20,7 +21,9 @@ def section(section: str) -> BaseResponse:
             return go_to(page.url_of(kinds[:1]) if was_done(page.pack) else _add(page, kinds))
         except InputError as error:
             page = replace(page, error=error)
-    return page.render("story" if section == "story" else "list", kinds=kinds, tab=section)
+    if section == "story":
+        return page.render("story", tab=section, map=map_of(page.file))
+    return page.render("list", tab=section)
 
 
 def _add(page: EditorPage, kinds: tuple[str, ...]) -> str:
