@@ -20,6 +20,7 @@ from webgame.adventures.format import reader
 from webgame.daily.history import DailyHistory
 from webgame.daily.transfer import Transfer
 from webgame.groups import export
+from webgame.packs.balance import model as balance
 from webgame.sprint import course
 from webgame.sprint.history import SprintHistory
 from webgame.storage import archive, keys, schema
@@ -104,6 +105,10 @@ def _webhook(example):
     return [*re.findall(r'"webhook (\d+)', source), _json(example)["version"]]
 
 
+def _balance_report(example):
+    return [balance.VERSION, _json(example)["version"]]
+
+
 def _backup(example):
     held = [_json(InZip(example, name))["version"] for name in ("webgame-backup.json", "keys.json")]
     return [archive.VERSION, keys._VERSION, *held]
@@ -126,5 +131,6 @@ VERSIONS = {
     "webgame/groups/discord/encryption.py": _webhook,
     "webgame/web/views/groups/bookmarks.py": _bookmarks,
     "webgame/web/packs_in_use.py": _packs_in_use,
+    "webgame/packs/balance/model.py": _balance_report,
     "webgame/storage/archive.py": _backup,
 }

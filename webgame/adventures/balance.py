@@ -1,22 +1,19 @@
 """Measures an adventure by playing seeded runs of it."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from math import sqrt
 from random import Random
-from statistics import fmean
 
 from webgame.adventures.bots import GoodPlayer, RandomPlayer
 from webgame.adventures.engine import Engine
-from webgame.adventures.story import DEATH, Adventure
-from webgame.rules.games import GAMES
-from webgame.rules.words import counted
+from webgame.adventures.story import Adventure
 
 PLAYERS = (GoodPlayer, RandomPlayer)
 MAX_STEPS = 1000
 """The most choices that a run may take before it counts as stuck."""
+RUNS, SEED = 100, 1
+"""How many runs each character and bot play, and on which dice, unless others are asked for."""
 _Z = 1.96
 
 
@@ -74,80 +71,3 @@ def margin(wins: int, runs: int) -> float:
     centre = (share + spread / 2) / (1 + spread)
     half = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return half + abs(centre - share)
-
-
-def report(adventure: Adventure, played: Sequence[PlayedRun]) -> str:
-    sides = [[run for run in played if run.player == player.name] for player in PLAYERS]
-    wins = [
-        [character.name, *(_win_rate([r for r in side if r.character == name]) for side in sides)]
-        for name, character in adventure.characters.items()
-    ]
-    endings = [
-        [
-            ending.title + " (victory)" * ending.victory,
-            *(_share([r.ending == name for r in side]) for side in sides),
-        ]
-        for name, ending in adventure.endings.items()
-    ]
-    games = [
-        [game.name, *(_mean([r.games.count(game.id) for r in side]) for side in sides)]
-        for game in GAMES.values()
-    ]
-    lengths = [
-        ["Scenes", *(_mean([len(r.scenes) for r in side]) for side in sides)],
-        ["Challenges", *(_mean([len(r.games) for r in side]) for side in sides)],
-        ["Words to read", *(f"{fmean(r.words for r in side):.0f}" for side in sides)],
-        [
-            "Meets every game",
-            *(_share([set(r.games) >= set(GAMES) for r in side]) for side in sides),
-        ],
-        [
-            "Same game twice running",
-            *(_share([a == b for r in side for a, b in pairwise(r.games)]) for side in sides),
-        ],
-    ]
-    if adventure.keeps_score:
-        lengths.append(["Score", *(_mean([r.score for r in side]) for side in sides)])
-    tables = {
-        "Wins, with 95% margins": wins,
-        "Endings": endings,
-        "Where runs die": _last_scenes(sides, DEATH),
-        "Where runs get stuck": _last_scenes(sides, None),
-        "Games in a run": games,
-        "A run": lengths,
-    }
-    parts = [_table(title, rows) for title, rows in tables.items() if rows]
-    seen = {scene for run in played for scene in run.scenes}
-    if unseen := [name for name in adventure.scenes if name not in seen]:
-        parts.append(f"No run saw {counted(len(unseen), 'scene')}: {', '.join(unseen)}.")
-    return "\n\n".join(parts)
-
-
-def _last_scenes(sides: list[list[PlayedRun]], ending: str | None) -> list[list[str]]:
-    counts = Counter(run.scenes[-1] for side in sides for run in side if run.ending == ending)
-    return [
-        [name, *(_share([r.ending == ending and r.scenes[-1] == name for r in s]) for s in sides)]
-        for name, _ in counts.most_common(8)
-    ]
-
-
-def _win_rate(runs: Sequence[PlayedRun]) -> str:
-    wins = sum(run.victory for run in runs)
-    return f"{wins / len(runs):.1%} ±{100 * margin(wins, len(runs)):.1f}"
-
-
-def _share(truths: Sequence[bool]) -> str:
-    return f"{fmean(truths):.1%}" if truths else "-"
-
-
-def _mean(numbers: Sequence[int]) -> str:
-    return f"{fmean(numbers):.1f}"
-
-
-def _table(title: str, rows: list[list[str]]) -> str:
-    head = [title, *(f"{player.name} play" for player in PLAYERS)]
-    lines = [head, *([f"  {label}", *cells] for label, *cells in rows)]
-    width = max(34, *(len(line[0]) for line in lines))
-    return "\n".join(
-        label.ljust(width) + "".join(cell.rjust(14) for cell in cells) for label, *cells in lines
-    )

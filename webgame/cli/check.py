@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from webgame.adventures.balance import MAX_STEPS, PLAYERS, play_runs, report
+from webgame.adventures.balance import MAX_STEPS, PLAYERS, RUNS, SEED, play_runs
+from webgame.adventures.balance_report import BalanceReport
 from webgame.adventures.format.problems import BrokenAdventure
 from webgame.adventures.format.reader import open_adventure
 from webgame.cli.flags import warn
@@ -18,11 +19,11 @@ from webgame.rules.words import counted
 @click.option(
     "--runs",
     type=click.IntRange(0, 10_000),
-    default=100,
+    default=RUNS,
     show_default=True,
     help="Runs for each character and each kind of player. With 0, it only looks for problems.",
 )
-@click.option("--seed", type=int, default=1, show_default=True, help="Picks the dice.")
+@click.option("--seed", type=int, default=SEED, show_default=True, help="Picks the dice.")
 def check(file: Path, runs: int, seed: int) -> None:
     """Report every problem in an adventure or pack FILE, then play it to measure its balance."""
     try:
@@ -47,11 +48,11 @@ def check(file: Path, runs: int, seed: int) -> None:
     length = runs * len(adventure.characters) * len(PLAYERS)
     label = f"Playing {length} runs"
     with click.progressbar(play_runs(adventure, runs, seed), length, label, file=sys.stderr) as bar:
-        played = list(bar)
-    click.echo(f"\n{report(adventure, played)}")
-    if stuck := sum(run.ending is None for run in played):
+        report = BalanceReport.of(adventure, list(bar))
+    click.echo(f"\n{report}")
+    if report.stuck:
         click.echo(
-            f"\n{counted(stuck, 'run')} found no ending in {MAX_STEPS} choices. "
+            f"\n{counted(report.stuck, 'run')} found no ending in {MAX_STEPS} choices. "
             "Give those scenes a way out that needs nothing."
         )
         raise SystemExit(1)

@@ -86,6 +86,7 @@ def _start_worker(build: Callable[[], Flask], report: Connection) -> asgi.Buffer
 def _stop_worker(app: Flask) -> None:
     if poster := app.extensions.get("discord"):
         poster.stop()
+    app.extensions["balance"].close()
     app.extensions["solvers"].close()
 
 

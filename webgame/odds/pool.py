@@ -175,14 +175,20 @@ class SolverPool(SolverCache):
             return self._executor.submit(_run, job, self.deadline)
 
 
+def python_program() -> str:
+    """The Python for a child process. Under uWSGI or mod_wsgi, `sys.executable` is the server."""
+    if Path(sys.executable or "").name.lower().startswith(("python", "pypy")):
+        return sys.executable
+    places = ("bin/python3", "Scripts/python.exe", "python.exe")
+    found = (path for place in places if (path := Path(sys.exec_prefix, place)).exists())
+    return str(next(found, sys.executable))
+
+
 def _new_executor(parent: Connection) -> Any:
     """A loky executor of one process. Unlike the standard one, it needs no `__main__` guard."""
-    if not Path(sys.executable or "").name.lower().startswith(("python", "pypy")):
-        # Under uWSGI or mod_wsgi it is the server. loky reads it on import, and has no setting.
-        places = ("bin/python3", "Scripts/python.exe", "python.exe")
-        found = (path for place in places if (path := Path(sys.exec_prefix, place)).exists())
-        sys.executable = str(next(found, sys.executable))
-        multiprocessing.set_executable(sys.executable)
+    if (python := python_program()) != sys.executable:
+        sys.executable = python  # loky reads it on import, and has no setting.
+        multiprocessing.set_executable(python)
     from loky import ProcessPoolExecutor
 
     if _NO_LEAK_WARNING not in sys.warnoptions:  # Its tracker need not report tidying after a kill.

@@ -1,12 +1,13 @@
 """The SQL queries on packs."""
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 from sqlalchemy import Connection, func, inspect, select
 
+from webgame.packs.balance.model import BalanceJob
 from webgame.packs.model import Pack
-from webgame.storage.schema import packs
+from webgame.storage.schema import pack_reports, packs
 
 _NAMES = [field.name for field in fields(Pack)]
 
@@ -59,3 +60,22 @@ class PackStore:
 
     def delete(self, pack_id: str) -> None:
         self.connection.execute(packs.delete().where(packs.c.id == pack_id))
+
+    def balance_job(self, pack_id: str) -> BalanceJob | None:
+        row = self.connection.execute(select(pack_reports).filter_by(pack_id=pack_id)).first()
+        return BalanceJob(**row._asdict()) if row else None
+
+    def running_balance_job(self, now: int) -> BalanceJob | None:
+        running = select(pack_reports).where(pack_reports.c.running_until > now)
+        row = self.connection.execute(running).first()
+        return BalanceJob(**row._asdict()) if row else None
+
+    def put_balance_job(self, job: BalanceJob) -> None:
+        self.connection.execute(pack_reports.delete().filter_by(pack_id=job.pack_id))
+        self.connection.execute(pack_reports.insert(), asdict(job))
+
+    def update_balance_job(self, job: BalanceJob, now: int, **changes: str | int) -> bool:
+        """Changes a job, unless it is no longer running."""
+        same = pack_reports.update().filter_by(pack_id=job.pack_id, job_id=job.job_id)
+        running = same.where(pack_reports.c.running_until > now)
+        return self.connection.execute(running.values(changes)).rowcount == 1

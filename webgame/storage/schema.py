@@ -154,6 +154,6 @@ pack_reports = Table(
     f"{PREFIX}pack_reports",
     metadata,
     _part_of(packs, "pack_id", primary_key=True),
-    *_required(Text, "report_json"),
-    *_required(BigInteger, "running_until"),
+    *_required(Text, "job_id", "status", "report_json"),
+    *_required(BigInteger, "runs_done", "deadline", "running_until"),
 )

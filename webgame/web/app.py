@@ -11,6 +11,7 @@ from webgame.groups.discord.client import DiscordClient, connection_to_discord
 from webgame.groups.discord.poster import DiscordPoster
 from webgame.groups.transactions import Groups
 from webgame.odds.pool import SolverPool
+from webgame.packs.balance.runner import BalanceRunner
 from webgame.packs.packs import Packs
 from webgame.packs.recent import RecentPacks
 from webgame.settings import Settings
@@ -82,6 +83,7 @@ def build_app(settings: Settings) -> Flask:
     app.extensions.update(settings=settings, solvers=solvers, groups=all_groups)
     app.extensions["packs"] = Packs(all_groups.lazy_database)
     app.extensions["recent_packs"] = RecentPacks(app.extensions["packs"])
+    app.extensions["balance"] = BalanceRunner(app.extensions["packs"])
     if settings.discord:  # Whatever serves the app starts it, in each process that it forks.
         client = DiscordClient(settings.public_url, connection_to_discord)
         app.extensions["discord"] = DiscordPoster(all_groups, solvers, client)

@@ -10,7 +10,7 @@ from threading import Lock
 from time import monotonic, thread_time
 from typing import NamedTuple
 
-from flask import Flask, g, request
+from flask import Flask, current_app, g, request
 from werkzeug.exceptions import TooManyRequests
 
 from webgame.odds.errors import Busy
@@ -42,6 +42,10 @@ SOLVING = Limit(60, 120, "hard questions about odds")
 NEW_GROUPS = Limit(30, 3600, "tries at creating a group")
 """The limit on creating groups. Failed tries count, which limits guesses at the passphrase."""
 NEW_PACKS = Limit(20, 3600, "tries at making a pack")
+BALANCING = Limit(600, 3600, "balance reports")
+"""The limit on seconds of balance reports, of which the whole server runs one at a time."""
+SECONDS_PER_REPORT = 5
+"""What it costs to start one, besides the time that it runs."""
 
 
 class TokenBuckets:
@@ -101,11 +105,32 @@ class _Visitor(Asker):
         self.solving.spend(self.address, seconds, on_credit=True)
 
 
+@dataclass
+class _ReportAsker(Asker):
+    """One request's address, as it asks for a balance report."""
+
+    seconds: TokenBuckets
+    address: str
+
+    def admit(self) -> None:
+        self.seconds.spend(self.address, SECONDS_PER_REPORT)
+
+    def charge(self, seconds: float) -> None:
+        self.seconds.spend(self.address, seconds, on_credit=True)
+
+
+def report_asker() -> Asker:
+    """Who asks for a balance report in this request, with their limit."""
+    seconds = current_app.extensions.get("balancing_limit")
+    return _ReportAsker(seconds, current_asker.get().address) if seconds else ANYONE
+
+
 def install(app: Flask) -> None:
     if not app.extensions["settings"].rate_limit:
         return
     requests, odds, solving = map(TokenBuckets, (REQUESTS, ODDS, SOLVING))
     creating = {"/groups": TokenBuckets(NEW_GROUPS), "/workshop": TokenBuckets(NEW_PACKS)}
+    app.extensions["balancing_limit"] = TokenBuckets(BALANCING)
 
     @app.before_request
     def spend() -> None:

@@ -22,6 +22,9 @@ def upgrade() -> None:
         Column(
             "pack_id", Text, ForeignKey("webgame_packs.id", ondelete="CASCADE"), primary_key=True
         ),
-        Column("report_json", Text, nullable=False),
-        Column("running_until", BigInteger, nullable=False),
+        *(Column(name, Text, nullable=False) for name in ("job_id", "status", "report_json")),
+        *(
+            Column(name, BigInteger, nullable=False)
+            for name in ("runs_done", "deadline", "running_until")
+        ),
     )

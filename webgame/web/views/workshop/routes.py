@@ -9,7 +9,16 @@ from webgame.packs.errors import EditConflict, NoSuchPack
 from webgame.rules.errors import InputError
 from webgame.web.context import settings
 from webgame.web.middleware.errors import refusal
-from webgame.web.views.workshop import lists, own_packs, parts, publishing, source, start, undo
+from webgame.web.views.workshop import (
+    balance,
+    lists,
+    own_packs,
+    parts,
+    publishing,
+    source,
+    start,
+    undo,
+)
 
 MAX_BODY = 2**20
 """Room for a whole source, each of whose bytes may take three in a form."""
@@ -28,6 +37,7 @@ for rule, endpoint, view, methods in (
     (_PART, "part", parts.edit, _BOTH),
     (f"{_PART}/<any(choices, asides):entries>/<int(min=1):number>", "entry", parts.edit, _BOTH),
     (f"{_PACK}/<any(characters, items, story):section>", "section", lists.section, _BOTH),
+    (f"{_PACK}/balance", "balance", balance.balance, _BOTH),
     (f"{_PACK}/source", "source", source.edit, _BOTH),
     (f"{_PACK}/download", "download", source.download, ["GET"]),
     (f"{_PACK}/undo", "undo", undo.undo, ["POST"]),
