@@ -85,6 +85,16 @@ def test_a_deck_frames_its_scenes_and_death_has_no_arrows():
     }
 
 
+def test_decks_that_share_many_scenes_repeat_only_some(app):
+    dealt = [f"s{number}" for number in range(100)]
+    more = "".join(f"[decks.d{i}]\nscenes = {dealt}\ngo = 'home'\n" for i in range(2))
+    page = story_page(app, numbered(lambda n: [100], count=100, more=more))
+    assert len(page.soup.select("#map .scenes")) == 124
+    assert (
+        page.words("[data-id=d1] .note") == "Deck: deals 1 of 100, 76 of them drawn in other decks"
+    )
+
+
 def test_only_a_loop_leads_up():
     drawn = map_of(checked(story({"a": "d b", "b": "c", "c": "d", "d": "a home"})))
     assert [(up.source.id, up.target.id) for up in drawn.arrows if up.leads_up] == [("d", "a")]
@@ -105,7 +115,7 @@ def test_what_sets_a_part_apart_is_in_its_name(app):
         "rats": "Rats. Challenges: Match and eliminate. Leads to The last cheese.",
         "bed": "Bed. Ending.",
         "cheese": "The last cheese. Victory.",
-        "attic": "Attic. Nothing leads here. 2 to mend.",
+        "attic": "Attic. Cannot be reached. 2 to mend.",
     }
     assert page.soup.select("[data-id=door] .start-mark")
     assert page.soup.select(".unreached[data-id=attic] .problem-mark")

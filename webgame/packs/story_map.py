@@ -21,6 +21,8 @@ from webgame.rules.games import GAMES
 WIDTH, HEIGHT = 148, 60
 """The size of a box."""
 MAX_ARROWS = 1200
+MAX_REPEATS = 24
+"""How many scenes a deck shows that an earlier deck has shown too."""
 _GUTTER = 16
 """The room between the boxes of a deck, and round them."""
 _HEADER = 46
@@ -45,6 +47,8 @@ class MapBox:
     height: int = HEIGHT
     games: Sequence[Game] = ()
     draw: int = 0
+    size: int = 0
+    """How many scenes a deck has, which may be more than it shows as `dealt`."""
     dealt: list["MapBox"] = field(default_factory=list)
     onward: Sequence[str] = ()
     """The ids that it names as where to go next."""
@@ -122,10 +126,13 @@ def _boxes(file: CheckedFile) -> list[MapBox]:
         if part.kind == "decks" and story and part.id in story.decks
     }
     in_decks = {name for names in dealt.values() for name in names}
-    boxes = []
+    boxes: list[MapBox] = []
     for part in parts:
         if part.kind == "decks":
-            deck = _deck(part, [scenes[name] for name in dealt.get(part.id, ())], story)
+            names, shown = dealt.get(part.id, []), {box.id for box in boxes if box.top}
+            hidden = [name for name in names if name in shown][MAX_REPEATS:]
+            deck = _deck(part, [scenes[name] for name in names if name not in hidden], story)
+            deck.size = len(names)
             boxes += [deck, *deck.dealt]
         elif part.kind == "endings" or part.id not in in_decks:
             boxes.append(_box(part, MapBlock(WIDTH, HEIGHT), story))
