@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import chain, product
 
 import pytest
 from bs4 import BeautifulSoup
 
 from tests.adventures.stories import FAIR, MANUAL, MILL
-from tests.printing.samples import EVERY_KEY, pack
+from tests.printing.samples import EVERY_KEY
 from tests.site import View, make_app
 from webgame.adventures.dice_table import dice_table
 from webgame.adventures.effects import Effects
 from webgame.adventures.format.reader import read_adventure
-from webgame.adventures.library import SHIPPED, AdventureFile
+from webgame.adventures.library import SHIPPED
 from webgame.adventures.outcomes import apply_outcomes
 from webgame.adventures.run import Run
 from webgame.adventures.story import DEATH
@@ -332,12 +331,3 @@ def test_a_table_gives_each_entry_the_same_chance_and_every_roll_a_meaning(entri
     rolls = [rolls_in(span, table.dice) for span in table.rolls]
     assert {len(some) for some in rolls} == {6**table.dice // entries}
     assert [*chain(*rolls), *rolls_in(table.again, table.dice)] == rolls_in("1–7", table.dice)
-
-
-def test_a_pack_with_no_story_has_cards_but_no_gamebook(client, monkeypatch):
-    story = replace(read_adventure(pack(["RR"], []).encode()), start="", scenes={})
-    entry = AdventureFile("pack_a", "", story, ())
-    monkeypatch.setattr("webgame.web.views.printing.routes.find_adventure", lambda slug: entry)
-    refusal = View.visit(client, "/print/gamebook/pack_a")
-    assert (refusal.status, "has no story" in refusal.text) == (404, True)
-    assert len(View.visit(client, "/print/cards/pack_a").soup.select(".cut-outs li")) == 1

@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+from tests.packs.editing import Tab
 from tests.printing.samples import EVERY_KEY, LONGEST_PAGES, TEN_TARGETS, largest_pack, pack
 from tests.site import View, make_app
 from webgame import odds
@@ -156,6 +157,17 @@ def test_cards_and_matchups_have_what_is_listed_and_what_is_written_in_place(cli
     assert "Chance to survive" in table.words(".title")
     chance = odds.figures("combat", weapon="BBB", opponent="B3 B4", hp=3)["success"]
     assert words(table.soup.select("tbody tr")[2].select("td")[1]) == percent(chance, 0)
+
+
+def test_a_published_pack_prints_and_has_a_gamebook_only_if_it_has_a_story(client):
+    lists = 'format = 2\ntitle = "Kit"\n[weapons]\na = "Axe: BBB"\n[opponents]\nb = "Bat: R1"'
+    for source, book in ((lists, 404), (EVERY_KEY, 200)):
+        tab = Tab.start(client, source)
+        urls = [f"/print/{kind}/{tab.pack.slug}" for kind in ("cards", "matchups", "gamebook")]
+        assert [client.get(url).status_code for url in urls] == [404, 404, 404]
+        tab.at("/publish").click("publish")
+        assert [client.get(url).status_code for url in urls] == [200, 200, book]
+        assert tab.pack.slug not in client.get("/print").text
 
 
 def test_a_wide_and_long_table_has_every_pair_once_under_its_labels(client, add):

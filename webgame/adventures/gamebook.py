@@ -29,7 +29,7 @@ _BOX_LETTERS = [letter for letter in ascii_uppercase if letter not in "BIOR"]
 """B and R are the colours of dice, and I and O look like numbers."""
 
 
-class Section(NamedTuple):
+class BookSection(NamedTuple):
     """One numbered passage. Two that would read alike are the same section."""
 
     kind: Literal["place", "outcome", "aside", "fatal"]
@@ -69,7 +69,7 @@ class Gamebook:
 
     def __init__(self, adventure: Adventure) -> None:
         self.adventure = adventure
-        start = Section("place", adventure.start)
+        start = BookSection("place", adventure.start)
         rest = [section for section in dict.fromkeys(self._sections()) if section != start]
         rest.sort(key=lambda section: key_of(f"{section.kind} {section.name}"))
         self.numbers = {section: number for number, section in enumerate([start, *rest], 1)}
@@ -88,15 +88,15 @@ class Gamebook:
         return self.place(DEATH)
 
     def place(self, name: str) -> int:
-        return self.numbers[Section("place", name)]
+        return self.numbers[BookSection("place", name)]
 
     def aside(self, aside: Aside) -> int:
-        return self.numbers[Section("aside", aside.text)]
+        return self.numbers[BookSection("aside", aside.text)]
 
     def fatal(self, outcome: Outcome) -> int:
         """Where a reader turns if this outcome kills them."""
         text = outcome.death_text
-        return self.numbers[Section("fatal", text)] if text else self.death
+        return self.numbers[BookSection("fatal", text)] if text else self.death
 
     def turn(self, outcome: Outcome, secret: bool = False) -> TurnTo:
         if _needs_no_section(outcome, secret):
@@ -150,13 +150,13 @@ class Gamebook:
         marks = {mark for outcome in story.outcomes for mark in outcome.effects.marks}
         return marks.union(*(each.marks for each in needs))
 
-    def _sections(self) -> Iterator[Section]:
+    def _sections(self) -> Iterator[BookSection]:
         story = self.adventure
         yield from (
-            Section("place", name) for name in (*story.scenes, *story.decks, *story.endings)
+            BookSection("place", name) for name in (*story.scenes, *story.decks, *story.endings)
         )
         for page in (*story.scenes.values(), *story.endings.values()):
-            yield from (Section("aside", aside.text) for aside in page.asides)
+            yield from (BookSection("aside", aside.text) for aside in page.asides)
         outcomes = [item.use for item in story.items.values() if item.use]
         for choice in story.choices:
             outcomes += choice.events.values()
@@ -166,11 +166,13 @@ class Gamebook:
         for outcome in outcomes:
             yield _section_of(outcome)
             if outcome.effects.hp < 0 and outcome.death_text and not leaves_nobody(outcome):
-                yield Section("fatal", outcome.death_text)
+                yield BookSection("fatal", outcome.death_text)
 
 
-def _section_of(outcome: Outcome) -> Section:
-    return Section("outcome", outcome.death_text if outcome.always_kills else outcome.text, outcome)
+def _section_of(outcome: Outcome) -> BookSection:
+    return BookSection(
+        "outcome", outcome.death_text if outcome.always_kills else outcome.text, outcome
+    )
 
 
 def _needs_no_section(outcome: Outcome, secret: bool) -> bool:
