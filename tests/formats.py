@@ -20,6 +20,7 @@ from webgame.adventures.format import reader
 from webgame.daily.history import DailyHistory
 from webgame.daily.transfer import Transfer
 from webgame.groups import export
+from webgame.packs import history
 from webgame.packs.balance import model as balance
 from webgame.sprint import course
 from webgame.sprint.history import SprintHistory
@@ -27,6 +28,7 @@ from webgame.storage import archive, keys, schema
 from webgame.web import packs_in_use
 from webgame.web.middleware.sessions import signer_for, token_for
 from webgame.web.views.groups import bookmarks
+from webgame.web.views.workshop import own_packs
 
 FIXTURES = ROOT / "tests/fixtures"
 
@@ -109,6 +111,21 @@ def _balance_report(example):
     return [balance.VERSION, _json(example)["version"]]
 
 
+def _pack_links(example):
+    source = (ROOT / "webgame/packs/links.py").read_text("utf-8")
+    return [*re.findall(r'"pack (\d+)', source), _json(example)["links_version"]]
+
+
+def _undo_steps(example):
+    with closing(sqlite3.connect(f"{example.as_uri()}?immutable=1", uri=True)) as database:
+        (held,) = database.execute(f"SELECT history_json FROM {schema.packs.name}").fetchone()
+    return [history.VERSION, json.loads(held)["version"]]
+
+
+def _own_packs(example):
+    return [own_packs.VERSION, _json(example)["cookie"].partition(".")[0]]
+
+
 def _backup(example):
     held = [_json(InZip(example, name))["version"] for name in ("webgame-backup.json", "keys.json")]
     return [archive.VERSION, keys._VERSION, *held]
@@ -133,4 +150,7 @@ VERSIONS = {
     "webgame/web/packs_in_use.py": _packs_in_use,
     "webgame/packs/balance/model.py": _balance_report,
     "webgame/storage/archive.py": _backup,
+    "webgame/packs/links.py": _pack_links,
+    "webgame/packs/history.py": _undo_steps,
+    "webgame/web/views/workshop/own_packs.py": _own_packs,
 }

@@ -11,10 +11,11 @@ from click.testing import CliRunner
 from tests.packs.editing import Tab
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.site import View, make_app
+from webgame.adventures.format import reader
 from webgame.adventures.format.source import MAX_BYTES
 from webgame.cli import main
 from webgame.odds import figures
-from webgame.packs import model, packs
+from webgame.packs import packs
 from webgame.packs.editor.document import value_at
 from webgame.packs.starters import starters
 from webgame.web.middleware.rate_limits import NEW_PACKS
@@ -236,6 +237,14 @@ def test_deleting_a_scene_marks_what_led_to_it(tab):
     assert tab.at("/scenes/rats").notice == "gone"
 
 
+def test_a_link_to_a_deleted_scene_is_not_played_as_one_to_a_scene_of_like_name(tab):
+    choice = "/scenes/door/choices/2"
+    kept, gone = (tab.at(choice).click("scenes then.go") for _ in range(2))
+    assert (kept.url[-7:], gone.url[-7:]) == ("scene-1", "scene-2")
+    gone.click("delete")
+    assert tab.at(choice).click("try").press("Go to bed").words(".scene h2") == "Not written yet"
+
+
 def test_a_weapon_in_use_cannot_be_removed(tab):
     refused = tab.at("/weapons").click("remove grenade")
     assert (refused.status, "used in “The door”" in refused.text) == (422, True)
@@ -302,7 +311,7 @@ def test_every_page_of_a_muddled_file_opens_and_can_be_edited(client, source):
 
 
 def test_a_draft_that_takes_too_long_to_check_is_kept_and_says_so(tab, monkeypatch):
-    monkeypatch.setattr(model, "CHECK_SECONDS", -1)
+    monkeypatch.setattr(reader, "DRAFT_SECONDS", -1)
     assert tab.type({"title": "Slow to check"}).status == 200
     assert "takes too long to check" in tab.at("/publish").words(".to-mend")
     assert tab.at("/scenes/door").value("title") == ["The door"]

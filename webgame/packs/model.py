@@ -14,14 +14,12 @@ from webgame.packs.history import EditHistory
 from webgame.rules.words import counted
 
 UNTITLED = "Untitled pack"
-CHECK_SECONDS = 5
-"""How long a draft may take to check, which is several times what the largest needs."""
 
 
 @lru_cache(maxsize=16)
 def checked(source: str) -> CheckedFile:
     """A source as read, with its problems. Callers share it, so none may change its values."""
-    return check_file(source.encode(), seconds=CHECK_SECONDS)
+    return check_file(source.encode(), is_draft=True)
 
 
 def source_from(data: bytes) -> str:

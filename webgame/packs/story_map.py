@@ -160,11 +160,9 @@ def _box(part: Part, block: MapBlock, story: Adventure | None) -> MapBox:
         played = scene.games
         box.games = [game for game in GAMES.values() if game.id in played]
         outcomes = (outcome for choice in scene.choices for outcome in choice.outcomes.values())
-        meant = {*_names_in(part, "go"), DEATH}
-        meant.update(name for name, deck in story.decks.items() if part.id in deck.scenes)
-        box.onward = list(dict.fromkeys(outcome.go for outcome in outcomes if outcome.go in meant))
+        box.onward = list(dict.fromkeys(outcome.go for outcome in outcomes if outcome.go))
     elif story and part.kind == "decks" and (deck := story.decks.get(part.id)):
-        box.draw, box.onward = deck.draw, _names_in(part, "go")[:1]
+        box.draw, box.onward = deck.draw, [deck.go] * bool(deck.go)
     elif story and part.kind == "endings" and (ending := story.endings.get(part.id)):
         box.is_victory = ending.victory
     return box

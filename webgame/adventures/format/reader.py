@@ -37,6 +37,8 @@ from webgame.rules.errors import quoted
 from webgame.rules.game import Degree
 
 VERSION = 2
+DRAFT_SECONDS = 5
+"""The processor time that checking a draft may take: several times what the largest needs."""
 MAX_SCENES = 300
 MAX_CHOICES = 8
 MAX_RANDOM_CHOICES = 24
@@ -98,24 +100,25 @@ def read_adventure(data: bytes, needs_story: bool = True) -> Adventure:
     return replace(file.adventure, warnings=tuple(map(str, file.warnings)))
 
 
-def check_file(data: bytes, needs_story: bool = False, seconds: float = inf) -> CheckedFile:
+def check_file(data: bytes, needs_story: bool = False, is_draft: bool = False) -> CheckedFile:
     """Reads as much of a file as it can. A pack needs no story, unless it has part of one.
 
-    It gives up after `seconds` of the processor's time, as anyone can make a slow file.
+    A draft is drawn and played with its problems, so its broken links are not guessed at. And it
+    has a limit on time, as anyone can make a slow one.
     """
     try:
         values, lines = read_toml(data)
     except BrokenAdventure as broken:
         return CheckedFile(problems=broken.problems, is_toml=False)
-    findings = Findings(lines, seconds)
+    findings = Findings(lines, DRAFT_SECONDS if is_draft else inf)
     try:
-        adventure = _read(TomlTable(findings, (), values), needs_story)
+        adventure = _read(TomlTable(findings, (), values), needs_story, is_draft)
     except BrokenAdventure as broken:
         return CheckedFile(values, problems=broken.problems)
     return CheckedFile(values, adventure, in_order(findings.problems), in_order(findings.warnings))
 
 
-def _read(top: TomlTable, needs_story: bool) -> Adventure:
+def _read(top: TomlTable, needs_story: bool, is_draft: bool) -> Adventure:
     findings = top.findings
     top.require("format", f"Start the file with: format = {VERSION}")
     if top.get("format", VERSION) not in (1, VERSION):
@@ -123,7 +126,7 @@ def _read(top: TomlTable, needs_story: bool) -> Adventure:
             "format", f"This release reads formats 1 and {VERSION}. A later one needs an update."
         )
         raise BrokenAdventure(findings.problems)
-    reader = _AdventureReader(top)
+    reader = _AdventureReader(top, guesses=not is_draft)
     top.require("title", 'Add a line such as: title = "The Cellar"', "Give it a title.")
     if needs_story or any(map(top.raw, _STORY_KEYS)):
         top.require("characters", "Add one, such as [characters.hero].", "Add a character to play.")
@@ -142,8 +145,10 @@ def _read(top: TomlTable, needs_story: bool) -> Adventure:
 class _AdventureReader:
     """Builds an `Adventure` from a file's top table, reporting problems as it goes."""
 
-    def __init__(self, top: TomlTable) -> None:
+    def __init__(self, top: TomlTable, guesses: bool) -> None:
         self.top = top
+        self.guesses = guesses
+        """Whether a misspelt link is taken to lead to the nearest id, to spare knock-on problems."""
         self.outcomes: dict[Place, Outcome] = {}
         """Every outcome that has been read, by its place in the file."""
         self.characters = top.named("characters", MAX_ENTRIES["characters"])
@@ -192,7 +197,8 @@ class _AdventureReader:
         name = table.get(key, "")
         if not name:
             return default
-        return table.known(key, name, self.places, "scene, deck or ending") or name
+        nearest = table.known(key, name, self.places, "scene, deck or ending")
+        return nearest if nearest and self.guesses else name
 
     def _character(self, name: str, table: TomlTable) -> Character:
         art = table.word("art", PORTRAITS, PORTRAITS[0])
