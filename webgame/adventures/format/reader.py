@@ -148,7 +148,7 @@ class _AdventureReader:
     def __init__(self, top: TomlTable, guesses: bool) -> None:
         self.top = top
         self.guesses = guesses
-        """Whether a misspelt link is taken to lead to the nearest id, to spare knock-on problems."""
+        """Whether a misspelt link leads to the nearest id, which spares knock-on problems."""
         self.outcomes: dict[Place, Outcome] = {}
         """Every outcome that has been read, by its place in the file."""
         self.characters = top.named("characters", MAX_ENTRIES["characters"])
