@@ -10,6 +10,14 @@
   const middleOf = (element) => (({ left, width }) => left + width / 2)(element.getBoundingClientRect());
   const kept = Site.attempt(() => JSON.parse(sessionStorage.getItem(place)));
   map.scrollTo(...(kept ?? [map.scrollLeft + middleOf(first) - middleOf(map), 0]));
+  // A phone that is turned keeps the same part of the map in the middle.
+  let width = map.clientWidth, left = map.scrollLeft;
+  map.addEventListener("scroll", () => map.clientWidth === width && (left = map.scrollLeft));
+  new ResizeObserver(() => {
+    const middle = map.scrollWidth <= width ? map.scrollWidth / 2 : left + width / 2;
+    width = map.clientWidth;
+    left = map.scrollLeft = middle - width / 2;
+  }).observe(map);
   map.addEventListener("click", () =>
     Site.attempt(() => sessionStorage.setItem(place, JSON.stringify([map.scrollLeft, map.scrollTop]))));
 
