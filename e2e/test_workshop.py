@@ -180,6 +180,50 @@ def test_typing_on_a_slow_link_loses_nothing_and_moves_nothing(page, link):
     expect(text).to_have_value("Down the stairs you go. Ouch.")
 
 
+def test_text_that_is_typed_just_after_picking_a_game_is_kept(page, link):
+    page.goto(f"{start(page, link.url)}/scenes/door/choices/2")
+    field(page, "Challenge").select_option("lockpick")
+    text = field(page.locator("#section-win"), "Text")
+    text.press_sequentially("Click goes the lock.", delay=60)
+    expect(page.get_by_role("heading", name="On a loss")).to_be_visible()
+    expect(text).to_be_focused()
+    saved(page)
+    page.reload()
+    expect(text).to_have_value("Click goes the lock.")
+
+
+def test_quick_changes_to_a_list_on_a_slow_link_save_that_list(page, link):
+    page.goto(f"{start(page, link.url)}/characters/nessa")
+    field(page, "Weapons: 1").select_option("")
+    page.wait_for_timeout(150)
+    field(page, "Weapons: add one").select_option("grenade")
+    expect(field(page, "Weapons: 1")).to_have_value("pistol")
+    expect(field(page, "Weapons: add one")).to_have_value("")
+    saved(page)
+    expect(page.locator("#as-read .chip")).to_contain_text(["Pistol", "Grenade"])
+    expect(page.locator("#as-read")).not_to_contain_text("Knife")
+
+
+def test_browsing_the_list_of_games_loses_no_option_or_outcome(page, site):
+    pack = start(page, site)
+    page.goto(f"{pack}/scenes/door/choices/1")
+    for game, label in (
+        ("23", "Dice"),
+        ("", None),
+        ("combat", "Opponent"),
+        ("lockpick", "Columns"),
+    ):
+        field(page, "Challenge").select_option(game)
+        expect(field(page, label) if label else page.get_by_text("What happens")).to_be_visible()
+    saved(page)
+    page.reload()
+    expect(field(page, "Tolerance")).to_have_value("50")
+    lose = page.locator("#section-lose")
+    expect(field(lose, "Text")).to_have_value(re.compile("^You shoulder"))
+    expect(field(lose, "Hit points")).to_have_value("-3")
+    expect(field(lose, "Leads to")).to_have_value("rats")
+
+
 def test_a_lost_reply_and_a_dead_link_are_told_and_tried_again(page, link, console_errors):
     start(page, link.url)
     for fail, title in ((link.lose_next_reply, "One"), (link.go_down, "Two")):
@@ -209,7 +253,7 @@ def test_a_second_tab_is_stopped_and_shown_the_other_version(page, site, console
         expect(other.get_by_text("The other version has: Mice, really.")).to_be_visible()
         expect(field(other, "Text")).to_have_value("Voles.")
         assert_accessible(other)
-        press(other, "Save mine over it")
+        press(other, "Save my changes over it")
     field(page, "Title").fill("Stale")
     follow(page, "Load the other version")
     expect(field(page, "Text")).to_have_value("Voles.")

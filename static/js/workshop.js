@@ -10,6 +10,7 @@
   if (!form) return;
 
   const TYPING_MS = 600, LONGEST_MS = 5000, RETRY_MS = 4000;
+  const CONTROLS = ":is(input, select, textarea)[name]";
   let unsaved = "unsaved" in form.dataset, sending = false, failed = unsaved, leaving = false;
   let timer, since = 0, heldClick = null;
   const typedSinceSending = new Set();
@@ -45,37 +46,49 @@
   form.addEventListener("input", ({ target }) => changed(target));
   // On a slow link, typing may have begun before this script came.
   htmx.process(form);
-  for (const control of form.querySelectorAll("input, select, textarea")) {
+  for (const control of form.querySelectorAll(CONTROLS)) {
     const drawn = control.options ? (control.querySelector("[selected]")?.value ?? "") : control.defaultValue;
     if (control.value !== drawn || control.checked !== control.defaultChecked) changed(control);
   }
   on("visibilitychange", () => document.hidden && save());
   addEventListener("online", save);
 
-  // A reply leaves the controls alone, unless others are now needed. Then the new ones take over
-  // the focus, what was open, and whatever was typed while the reply was on its way.
+  // A reply leaves the controls alone, unless others are now needed. Even then, any that were
+  // changed while it was on its way stay until the next reply.
   let before = null;
   form.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (detail.requestConfig.elt === form) before = { focused: document.activeElement, open: form.querySelectorAll("details[open]") };
+    if (detail.requestConfig.elt !== form || !detail.shouldSwap) return;
+    const reply = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+    for (const part of reply.querySelectorAll("[hx-swap-oob]")) {
+      const old = byId(part.id);
+      const comesWithParent = part.parentElement.closest("[data-shape][hx-swap-oob]");
+      if (!old || comesWithParent || !isOutdated(old, part)) part.removeAttribute("hx-swap-oob");
+    }
+    detail.serverResponse = reply.documentElement.outerHTML;
+    before = { focused: document.activeElement, open: form.querySelectorAll("details[open]"), values: new FormData(form) };
   });
-  on("htmx:oobBeforeSwap", ({ detail }) => {
-    const { target, fragment } = detail;
-    const next = fragment.firstElementChild;
-    const isSame = "shape" in target.dataset ? next.dataset.shape === target.dataset.shape
-      : fragment.id ? fragment.innerHTML === target.innerHTML : false;
-    if (isSame) detail.shouldSwap = false;
-  });
-  function carryOver({ focused, open }) {
+
+  function isOutdated(old, part) {
+    if (!("shape" in part.dataset)) return part.matches("input, button") || part.innerHTML !== old.innerHTML;
+    return part.dataset.shape !== old.dataset.shape && ![...typedSinceSending].some((control) => old.contains(control));
+  }
+
+  // New controls take over the focus and what was open. The values of those that went, such as
+  // another game's options, are sent on unseen, so that they are back if that game is.
+  function carryOver({ focused, open, values }) {
     const successor = (old) => (old.isConnected ? null : byId(old.id));
     for (const details of open) successor(details)?.setAttribute("open", "");
-    for (const old of new Set([...typedSinceSending, focused])) {
-      const next = successor(old);
-      const isKept = typedSinceSending.has(old) || old.matches("textarea, input");
-      if (next && isKept) Object.assign(next, { value: old.value, checked: old.checked });
-    }
     const next = successor(focused);
     next?.focus({ preventScroll: true });
-    if (next && focused.selectionStart != null) next.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+    if (next && focused.selectionStart != null) {
+      next.value = focused.value; // With any space that was just typed, which is not saved.
+      next.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+    }
+    byId("set-aside").replaceChildren();
+    const present = new Set([...form.querySelectorAll(CONTROLS)].map(({ name }) => name));
+    for (const [name, value] of values) {
+      if (value && !present.has(name)) byId("set-aside").append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    }
   }
 
   form.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
@@ -127,6 +140,7 @@
     setTimeout(() => (leaving = false), RETRY_MS);
   });
   addEventListener("beforeunload", (event) => {
+    save();
     const listIsNotAdded = byId("paste")?.value.trim() && !(leaving && addingList);
     if (listIsNotAdded || (!leaving && (unsaved || sending))) event.preventDefault();
   });

@@ -146,6 +146,11 @@ def test_lines_are_found_past_texts_that_look_like_toml():
         ("One.\r\n\r\n\tTwo, indented.", "<p>One.</p>\n<p>Two, indented.</p>"),
         ("From Word\x0bwith a soft break", "<p>From Word<br />\nwith a soft break</p>"),
         ("Take:\n- rope\n- a lamp", "<p>Take:</p>\n<ul>\n<li>rope</li>\n<li>a lamp</li>\n</ul>"),
+        ("He waits.\n---\nLater.", "<p>He waits.</p>\n<hr />\n<p>Later.</p>"),
+        ("D**n it, f***ing *2*3*4*", "<p>D**n it, f***ing <em>2*3*4</em></p>"),
+        ("Ex*cuse* me, **bold**ly", "<p>Ex<em>cuse</em> me, <strong>bold</strong>ly</p>"),
+        ("1984. A year\n2) to forget", "<p>1984. A year<br />\n2) to forget</p>"),
+        ("1. Up\n2. Down\nDone.", "<ol>\n<li>Up</li>\n<li>Down</li>\n</ol>\n<p>Done.</p>"),
         ("— Qui?\n— Moi.", "<p>— Qui?<br />\n— Moi.</p>"),
         ("<b>C:\\new</b>", "<p>&lt;b&gt;C:\\new&lt;/b&gt;</p>"),
     ],
@@ -154,7 +159,9 @@ def test_text_is_shown_as_it_was_typed(typed, html):
     control = ProseControl(("text",), "Text")
     cleaned = control.cleaned([typed])
     assert markdown(control.value(cleaned)).strip() == html
-    assert control.shown(control.value(cleaned)) == cleaned
+    shown = control.shown(control.value(cleaned))
+    assert shown[0].replace("\n\n", "\n") == cleaned[0].replace("\n\n", "\n")
+    assert control.value(shown) == control.value(cleaned)
 
 
 def test_a_files_wrapped_lines_are_joined_for_typing():

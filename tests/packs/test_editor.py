@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from tests.packs.editing import Tab
+from tests.packs.editing import Tab, filled
 from tests.postgres import postgres, postgres_url  # noqa: F401
 from tests.site import View, make_app
 from webgame.adventures.format import reader
@@ -157,6 +157,7 @@ def test_dialogue_and_paragraphs_are_simply_typed(tab):
         (LOCK, "win.go", "", "This is a dead end. Choose where it leads."),
         (LOCK, "needs.marks", "bribed", "No outcome makes the mark “bribed”"),
         (LOCK, "needs.unless.marks", "bribed", "No outcome makes the mark “bribed”"),
+        (LOCK, "win.marks", "встретил-короля", "Cut 5 characters: there is room for 20 letters"),
         (LOCK, "text", "", "Say what the player does."),
         ("/scenes/door", "text", "x" * 4001, "Cut it to 4000."),
         ("/characters/nessa", "ammo", "shells", "No weapon takes the ammo “shells”"),
@@ -239,7 +240,7 @@ def test_deleting_a_scene_marks_what_led_to_it(tab):
 
 def test_a_link_to_a_deleted_scene_is_not_played_as_one_to_a_scene_of_like_name(tab):
     choice = "/scenes/door/choices/2"
-    kept, gone = (tab.at(choice).click("scenes then.go") for _ in range(2))
+    kept, gone = (tab.at(choice).click("scenes win.go") for _ in range(2))
     assert (kept.url[-7:], gone.url[-7:]) == ("scene-1", "scene-2")
     gone.click("delete")
     assert tab.at(choice).click("try").press("Go to bed").words(".scene h2") == "Not written yet"
@@ -263,6 +264,19 @@ def test_a_pasted_list_is_shown_before_it_is_added_and_bad_rows_stay_to_be_mende
     assert "Cannon" in added.words("[data-unread]")
     assert added.value("paste") == [pasted.replace("\n", "\r\n")]
     assert list(saved(tab, "weapons")) == ["knife", "pistol", "grenade", "axe"]
+
+
+def test_a_row_that_is_pasted_again_with_other_dice_updates_its_namesake(tab):
+    added = tab.at("/weapons").click("paste", paste="Knife: RBB\nAxe: B\nAxe: BB")
+    assert "Added 2 weapons. Updated 1 of the same name." in added.text
+    assert saved(tab, "weapons", "knife") == "Knife: RBB"
+
+
+def test_a_scene_that_is_named_like_a_list_keeps_its_links_too(tab):
+    scene = tab.at("/story").click("scenes", name="Weapons")
+    scene.click("add choices").type({"win.go": "bed"})
+    tab.at("/endings/bed").click("rename", id="sleep")
+    assert saved(tab, "scenes", "weapons", "choices", 0, "then", "go") == "sleep"
 
 
 def test_each_list_has_a_limit_and_so_has_the_whole(tab):
@@ -376,9 +390,33 @@ def test_a_second_tab_never_overwrites_unasked(tab):
     assert saved(tab, "scenes", "door", "text") == "The first tab’s evening."
 
     chosen = refused.click("overwrite")
-    assert saved(tab, "scenes", "door", "title") == "Second"
-    assert first.type({"text": "More"}).status == 409
-    assert chosen.click("undo").value("text") == ["The first tab’s evening."]
+    assert (chosen.value("title"), chosen.value("text")) == (
+        ["Second"],
+        ["The first tab’s evening."],
+    )
+    assert first.type({"title": "First"}).status == 409
+    chosen = first.click("save").click("overwrite")
+    assert chosen.value("title") == ["First"]
+    assert chosen.click("undo").value("title") == ["Second"]
+
+
+def test_a_choice_that_another_tab_moved_cannot_be_overwritten(tab):
+    stale = tab.at(LOCK)
+    tab.at("/scenes/door/choices/2").click("up")
+    before = tab.pack
+    assert not stale.type({"text": "Pick it well"}).soup.select("#overwrite")
+    forced = filled(stale.soup.select_one("#editor")).to_dict() | {"do": "overwrite"}
+    assert tab.client.post(stale.url, data=forced).status_code == 409
+    assert tab.pack == before
+
+
+def test_a_value_that_is_saved_in_another_spelling_is_no_change_the_next_time(tab):
+    page = tab.at(LOCK)
+    page.type({"win.hp": "+2", "win.marks": "king's friend"})
+    for text in ("You", "You fall down the stairs, and", "You fall down the stairs, and up."):
+        page.type({"lose.text": f"You shoulder it open, and fall down the stairs. {text}"})
+    assert [step.label for step in tab.pack.history.undo][1:] == ["Text (Pick the lock)"]
+    assert tab.at(LOCK).value("win.marks") == ["kings-friend"]
 
 
 def test_a_stale_tab_cannot_undo_publish_or_replace_the_source(tab):
@@ -398,7 +436,7 @@ def test_a_stale_tab_does_not_write_into_the_choice_that_took_its_place(tab):
     tab.at(LOCK).click("delete")
     assert stale.type({"text": "Pick it well"}).status == 409
     assert stale.click("delete").status == 409
-    assert "deleted, renamed or broken" in gone.type({"text": "Sleep"}).response.text
+    assert "moved, deleted, renamed or broken" in gone.type({"text": "Sleep"}).response.text
     assert saved(tab, "scenes", "door", "choices", 0, "text") == "Go to bed hungry"
 
 
@@ -463,7 +501,13 @@ def test_players_see_only_what_was_published_and_their_runs_survive(app, tab):
 
 def test_a_new_private_link_ends_the_old_one_and_keeps_the_public_one(tab):
     before = tab.at("/publish").click("publish").pack
-    renewed = tab.at("/publish").click("new-link")
+    offer = tab.at("/publish").click("offer-link")
+    assert tab.at().status == 200
+    offer.click("new-link")  # As if its reply were lost: the browser has the key already.
+    listed = Tab.open(tab.client, "/workshop").soup.select_one(".parts a")["href"]
+    renewed = offer.click("new-link")
+    assert offer.words("#new-link").endswith(listed)
+    assert renewed.url.startswith(listed)
     assert tab.at().status == tab.client.get(f"/adventures/{before.draft_slug}").status_code == 404
     assert tab.client.get(f"/adventures/{before.slug}").status_code == 200
     assert renewed.at().value("title") == ["The Cellar"]
@@ -477,6 +521,12 @@ def test_a_pack_made_again_from_the_same_form_is_not_taken_for_the_deleted_one(c
         published = tab.at("/publish").click("publish")
         assert title in client.get(f"/adventures/{tab.pack.slug}").text
         published.click("delete")
+
+
+def test_the_print_page_offers_a_pack_only_to_a_browser_that_uses_it(app, tab):
+    slug = tab.at("/publish").click("publish").pack.slug
+    assert f"/print/cards/{slug}" in tab.client.get("/print").text
+    assert slug not in app.test_client().get("/print").text
 
 
 def test_forgetting_unpublishing_and_deleting(tab):

@@ -11,7 +11,8 @@ from webgame.packs.editor import actions
 from webgame.packs.editor.document import TomlDocument
 from webgame.packs.editor.forms import PartForm
 from webgame.packs.editor.parts import GEAR, LISTS, WITH_IDS, Part
-from webgame.packs.editor.saving import PostedEdit, with_form
+from webgame.packs.editor.posted import PostedEdit, fingerprints
+from webgame.packs.editor.saving import with_form
 from webgame.packs.model import Pack, checked
 from webgame.packs.starters import EMPTY, starters
 from webgame.rules.game import Game
@@ -74,9 +75,9 @@ def test_typing_every_form_into_an_empty_pack_gives_the_same_adventure(source):
             document.set((part.kind, name), "")
     pack = Pack("id", "token", document.source(), 0, 0)
     for part in parts_of(source):
-        posted = PostedEdit("", "", PartForm(part).saved, overwrites=True)
-        for _ in range(2):  # The first may choose a game, and so bring that game's controls.
-            pack = with_form(pack, part.place, posted)
+        blank = PartForm(Part(checked(pack.draft).values, part.place))
+        posted = PostedEdit("", fingerprints(blank.saved), PartForm(part).saved)
+        pack = with_form(pack, part.place, posted)
     assert meaning_of(pack.draft) == meaning_of(source)
 
 

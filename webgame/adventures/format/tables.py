@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from webgame.adventures.format.problems import BrokenAdventure, Place, Problem
 from webgame.rules.errors import InputError, quoted, suggestion
 from webgame.rules.options import Option
-from webgame.rules.words import folded
+from webgame.rules.words import folded, how_to_shorten
 
 MAX_ID = 20
 MAX_LINE = 120
@@ -190,6 +190,8 @@ class TomlTable:
                 key,
                 f"{quoted(name)} cannot be an id. Use up to {MAX_ID} letters, digits, - and _ "
                 "(an accented letter counts as two), other than “none”.",
+                f"{quoted(name)} will not do. "
+                + (how_to_shorten(name, MAX_ID) or "Use plain letters and digits, and not “none”."),
             )
         return name
 

@@ -59,9 +59,15 @@ def add_destination(
 
 
 def add_gear(document: TomlDocument, kind: str, entries: Sequence[Weapon | Opponent]) -> None:
-    """Adds the weapons or opponents that the pack does not have yet."""
-    held = Part(document.values, (kind,)).table
-    new = [entry for entry in dict.fromkeys(entries) if str(entry) not in held.values()]
+    """Adds weapons or opponents. One with the name of just one in the pack replaces that."""
+    held = {name: str(text) for name, text in Part(document.values, (kind,)).table.items()}
+    given, new = dict.fromkeys(entries), []
+    for entry in (entry for entry in given if str(entry) not in held.values()):
+        namesakes = [name for name, text in held.items() if text.startswith(f"{entry.name}:")]
+        if len(namesakes) == 1 == sum(other.name == entry.name for other in given):
+            document.set((kind, namesakes[0]), str(entry))
+        else:
+            new.append(entry)
     _check_room(Part(document.values), kind, MAX_ENTRIES[kind], len(new))
     if new and not isinstance(document.values.get(kind), dict):
         document.remove((kind,))
@@ -75,7 +81,9 @@ def remove_gear(document: TomlDocument, part: Part, name: str) -> Place:
     if places := references(document.values, kind, name):
         users = list(dict.fromkeys(quoted(top.holding(place[:2]).name) for place in places))
         where = listed(users[:5] + ["others"] * (len(users) > 5))
-        raise EditRefused(f"That {NOUNS[kind]} is used in {where}. Take it out there first.")
+        raise EditRefused(
+            f"{quoted(part.table.get(name, name))} is used in {where}. Take it out there first."
+        )
     document.remove((kind, name))
     return part.place
 

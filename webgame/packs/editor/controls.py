@@ -40,12 +40,16 @@ class Control:
     """If not, it is only shown while it has a value, so that the value can be cleared."""
     variant: str = ""
     """Ends its name, if its path alone could mean something else, as in another game."""
+    named_as: str = ""
+    """Stands for the first key in its name, so that a value which moves keeps its control."""
     widget: ClassVar[str] = "line"
     is_typed: ClassVar[bool] = True
 
     @property
     def name(self) -> str:
-        return ".".join(map(str, filter(None, (*self.path, self.variant))))
+        return ".".join(
+            map(str, filter(None, (self.named_as or self.path[0], *self.path[1:], self.variant)))
+        )
 
     def shown(self, value: Any) -> list[str]:
         """What the control holds for a value of the file."""
@@ -59,6 +63,10 @@ class Control:
     def value(self, texts: list[str]) -> Any:
         """The value for the file, given something cleaned."""
         return texts[0]
+
+    def spellings(self, texts: list[str]) -> tuple[list[str], ...]:
+        """Something cleaned, and the same as it shows once saved: "+2" and then "2"."""
+        return (texts, self.shown(self.value(texts))) if texts else (texts,)
 
     def in_words(self, texts: list[str]) -> str:
         return ", ".join(texts)
@@ -94,13 +102,13 @@ class AmmoControl(Control):
 
 
 class MarksControl(Control):
-    """Marks with commas between them. The spaces in one become hyphens."""
+    """Marks with commas between them. In each, spaces become hyphens and punctuation goes."""
 
     widget = "marks"
 
     def value(self, texts: list[str]) -> Any:
-        marks = ["-".join(mark.split()) for mark in re.split("[,;，、]", texts[0]) if mark.strip()]
-        return _one_or_list(marks)
+        marks = re.split("[,;，、]", re.sub("['’\"“”.!?]", "", texts[0]))
+        return _one_or_list(["-".join(mark.split()) for mark in marks if mark.strip()])
 
 
 class FlagControl(Control):

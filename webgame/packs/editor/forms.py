@@ -29,6 +29,7 @@ from webgame.packs.editor.sections import (
     event_sections,
     game_control,
     game_named,
+    named_as,
     needs_sections,
     only_if,
     option_controls,
@@ -94,7 +95,7 @@ def _pack(part: Part, pickers: Pickers) -> list[FormSection]:
     starts = {kind: pickers.destinations[kind] for kind in ("Scenes", "Decks")}
     story = [
         SelectControl(("start",), "First scene", blank=_NOWHERE, choices=starts),
-        _art(BACKDROPS, "Backdrop", BACKDROPS[0].capitalize()),
+        _art(BACKDROPS, "Backdrop", f"As usual: {BACKDROPS[0]}"),
     ]
     events = event_sections(pickers, "What this roll costs or gives, in any challenge.")
     has_story = any(map(part.ids, DESTINATIONS))
@@ -117,7 +118,7 @@ def _character(part: Part, pickers: Pickers) -> list[FormSection]:
     option = Sheet.declared()
     about = [
         Control(("name",), "Name"),
-        _art(PORTRAITS, "Portrait", PORTRAITS[0].capitalize()),
+        _art(PORTRAITS, "Portrait", f"As usual: {PORTRAITS[0]}"),
         ProseControl(("text",), "Description"),
     ]
     sheet: list[Control] = [
@@ -235,7 +236,9 @@ def _outcomes(part: Part, pickers: Pickers, usual: str) -> Iterator[FormSection]
     game = game_named(value_at(part.table, ("challenge", "game")))
     deadly = bool(game and game.uses_hit_points)
     wounded = "A fight can be won with targets left standing. Their damage is taken first."
-    yield only_if(not game, outcome_section("then", "What happens", pickers, leads_to=usual))
+    then = outcome_section("then", "What happens", pickers, leads_to=usual)
+    # Choosing a game makes `then` the `win`, perhaps while it is being typed in.
+    yield only_if(not game, then if game or "win" in part.table else named_as("win", then))
     win = outcome_section("win", "On a win", pickers, leads_to=usual, help=wounded * deadly)
     lose = outcome_section(
         "lose",
@@ -252,7 +255,7 @@ def _outcomes(part: Part, pickers: Pickers, usual: str) -> Iterator[FormSection]
             degree.value,
             f"On a {result}: {words.name if words else degree.value}",
             pickers,
-            help=f"When it is: {words.meaning}. It wholly replaces the outcome of a {result}."
+            help=f"When it is: {words.meaning}. It replaces the {result}, gains and marks too."
             if words
             else "",
             folded=True,

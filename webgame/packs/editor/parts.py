@@ -137,5 +137,5 @@ def named(
         if key in keys and isinstance(value, str | list):
             texts = [value] if isinstance(value, str) else value
             yield (*place, key), [text for text in texts if isinstance(text, str)]
-        elif isinstance(value, dict | list) and len(place) < 7 and key not in GEAR:
+        elif isinstance(value, dict | list) and len(place) < 7 and (place or key not in GEAR):
             yield from named(value, keys, (*place, key))

@@ -1,9 +1,7 @@
-"""Saves a posted form into a draft, unless that would overwrite what another page saved."""
+"""Saves a posted form into a draft."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from hashlib import sha256
+from dataclasses import replace
 
 from webgame.adventures.format.problems import Place
 from webgame.adventures.story import EVENTS
@@ -11,8 +9,8 @@ from webgame.packs.editor.controls import Control
 from webgame.packs.editor.document import TomlDocument, value_at
 from webgame.packs.editor.forms import UNLESS, PartForm
 from webgame.packs.editor.parts import GEAR, Part
+from webgame.packs.editor.posted import GONE, PartGone, PostedEdit
 from webgame.packs.editor.sections import GameControl
-from webgame.packs.errors import EditConflict
 from webgame.packs.model import Pack, checked, source_from
 from webgame.rules.game import Degree
 
@@ -20,43 +18,13 @@ PAUSE = 20
 """Seconds without typing after which a new step of Undo begins."""
 LARGE_CUT = 30
 """A deletion of so many characters is a step of its own, so that Undo brings them back."""
-CHANGED = "This was changed in another tab or on another device, so your change is not saved."
-GONE = (
-    "This part was deleted, renamed or broken in another tab, so your change is not saved. "
-    "Undo it there, or copy what you typed."
-)
-
-
-@dataclass(frozen=True)
-class PostedEdit:
-    """A form as one of the editor's pages sent it."""
-
-    form: str
-    """A random id of the page that sent it."""
-    seen: str
-    """The `fingerprint` of what that page last knew to be saved."""
-    fields: Mapping[str, list[str]]
-    overwrites: bool = False
-    """Whether its author has seen a conflict, and chosen this version."""
-
-    def check_against(self, pack: Pack, saved: str) -> None:
-        # A page whose last reply was lost has an old fingerprint, but the newer work is its own.
-        is_own = self.form and self.form == pack.last_form
-        if not (self.seen == saved or is_own or self.overwrites):
-            raise EditConflict(CHANGED)
-
-
-def fingerprint(saved: str | Mapping[str, list[str]]) -> str:
-    """A short hash of a source, or of a form's values."""
-    held = saved if isinstance(saved, str) else [pair for pair in saved.items() if pair[1]]
-    return sha256(repr(held).encode()).hexdigest()[:16]
 
 
 def part_of(pack: Pack, place: Place) -> Part:
     """The part that a posted form is about."""
     file = checked(pack.draft)
     if not (file.is_toml and (part := Part(file.values, place)).exists):
-        raise EditConflict(GONE)
+        raise PartGone(GONE)
     return part
 
 
@@ -64,23 +32,35 @@ def changes_in(form: PartForm, posted: PostedEdit) -> list[tuple[Control, list[s
     """The controls that were posted with another value than the draft's."""
     sent = (control for control in form.controls.values() if control.name in posted.fields)
     typed = ((control, control.cleaned(posted.fields[control.name])) for control in sent)
-    return [(control, texts) for control, texts in typed if texts != form.saved[control.name]]
+    return [(c, texts) for c, texts in typed if form.saved[c.name] not in c.spellings(texts)]
 
 
 def with_form(pack: Pack, place: Place, posted: PostedEdit) -> Pack:
     """The pack with a part's form saved. Only the values that were changed are written."""
     form = PartForm(part := part_of(pack, place))
-    if not (changes := changes_in(form, posted)):
+    if changes := changes_in(form, posted):
+        posted.check_against(pack, form.saved, part)
+    if posted.overwrites:  # What only the other page changed stays as that left it.
+        changes = [
+            (control, texts)
+            for control, texts in changes
+            if not any(posted.saw(control.name, each) for each in control.spellings(texts))
+        ]
+    if not changes:
         return pack
-    posted.check_against(pack, fingerprint(form.saved))
     document = TomlDocument(pack.draft)
     # A change of game comes last, as it moves or removes other values.
-    for control, texts in sorted(changes, key=lambda change: isinstance(change[0], GameControl)):
+    changes.sort(key=lambda change: isinstance(change[0], GameControl))
+    for control, texts in changes:
         _write(document, part, control, texts)
-    first = changes[0][0]
-    where = f"{part.noun} {part.number} of {part.id}" if part.number else f"{part.noun} {part.id}"
-    label = f"{first.label} ({where})" if part.id else first.label
-    return _saved(pack, document.source(), label, posted, first.is_typed and len(changes) == 1)
+    if isinstance(last := changes[-1][0], GameControl):
+        # The page also sends what it had for other games, so coming back to one loses nothing.
+        for control, texts in changes_in(PartForm(Part(document.values, place)), posted):
+            if control.name not in form.controls:
+                _write(document, part, control, texts)
+    is_name = last.path in (("title",), ("name",)) or (part.number and last.path == ("text",))
+    label = f"{last.label} ({part.noun if is_name else part.name})"
+    return _saved(pack, document.source(), label, posted, last.is_typed and len(changes) == 1)
 
 
 def with_source(pack: Pack, posted: PostedEdit) -> Pack:
@@ -88,7 +68,7 @@ def with_source(pack: Pack, posted: PostedEdit) -> Pack:
     source = source_from("".join(posted.fields.get("source", [])).encode())
     if source == pack.draft:
         return pack
-    posted.check_against(pack, fingerprint(pack.draft))
+    posted.check_against(pack, {"source": [pack.draft]})
     return _saved(pack, source, "Source", posted, typing=True)
 
 

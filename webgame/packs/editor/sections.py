@@ -78,7 +78,9 @@ def option_controls(key: str, game: Game, pickers: Pickers, boost: bool = False)
             controls.append(SelectControl(path, label, option.help, blank, choices=choices))
         elif option is OPPONENT and not boost:
             note = "Add your own under Opponents."
-            controls.append(SelectControl(path, label, note, usual, choices=pickers.opponents))
+            controls.append(
+                SelectControl(path, label, note, f"As usual: {usual}", choices=pickers.opponents)
+            )
         elif not boost:
             controls.append(Control(path, label, option.help, usual))
     return [replace(control, variant=game.id) for control in controls]
@@ -124,6 +126,16 @@ def only_if(applies: bool, section: FormSection) -> FormSection:
     return replace(section, controls=controls, inner=[only_if(False, s) for s in section.inner])
 
 
+def named_as(key: str, section: FormSection) -> FormSection:
+    """An outcome's section, with the names and ids that it would have under another key."""
+    return replace(
+        section,
+        id=key + "".join(section.id.partition("-")[1:]),
+        controls=[replace(control, named_as=key) for control in section.controls],
+        inner=[named_as(key, inner) for inner in section.inner],
+    )
+
+
 def needs_sections(pickers: Pickers, help: str) -> list[FormSection]:
     unless = "It is hidden from a character who has any one of these."
     return [
@@ -136,7 +148,7 @@ def needs_sections(pickers: Pickers, help: str) -> list[FormSection]:
 
 def _effects(key: str, pickers: Pickers) -> list[Control]:
     added = "Such as 2, or −3 for a loss."
-    marks = "Words for the story to remember, such as bribed. A later choice can ask for one."
+    marks = "Short words for the story to remember, such as bribed. A later choice can ask for one."
     return [
         NumberControl((key, "hp"), "Hit points", added),
         NumberControl((key, "max_hp"), "Most hit points"),

@@ -65,6 +65,10 @@ class PasteBox(Many):
         pasted = _read_once(self.read_pasted, "\n".join(texts[:-1]))
         for row in pasted.unread:
             raise BadOption(f"Line {row.line}, {quoted(row.text)}: {row.problem}")
+        if not pasted.entries:
+            super().read(
+                texts[:-1]
+            )  # All was left out as titles or notes. This says what it lacks.
         return super().read(self.write(pasted.entries))
 
     def write(self, value: tuple[Any, ...]) -> list[str]:

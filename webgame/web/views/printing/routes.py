@@ -8,10 +8,12 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from webgame.adventures.gamebook import Gamebook
 from webgame.adventures.gear import STOCK, GearLists, gear_of
+from webgame.adventures.library import AdventureFile
 from webgame.adventures.story import Adventure
 from webgame.odds.example import ExampleTurn, example_game
 from webgame.odds.games import analysis_of, has_solver
 from webgame.odds.tables import chances_over
+from webgame.packs.links import PUBLISHED
 from webgame.play.sheet import Sheet
 from webgame.rules.errors import BadOption, quoted
 from webgame.rules.game import Game
@@ -19,6 +21,7 @@ from webgame.rules.games import GAMES, find_game
 from webgame.rules.options import Options
 from webgame.web.context import solvers
 from webgame.web.forms import fields_as_typed, fields_of
+from webgame.web.packs_in_use import packs_in_use
 from webgame.web.query import APPLY, given_options
 from webgame.web.urls import game_url
 from webgame.web.views.adventures.storage import find_adventure, library
@@ -31,7 +34,9 @@ blueprint.add_app_template_global(handout_of)
 
 @blueprint.get("")
 def index() -> str:
-    entries = library().listing().entries
+    used = packs_in_use().items()
+    entries = [AdventureFile(PUBLISHED + pack_id, "", pack, ()) for pack_id, pack in used]
+    entries += library().listing().entries
     return render_template("print/index.html", entries=entries, stock=STOCK, gear_of=gear_of)
 
 

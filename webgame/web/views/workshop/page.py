@@ -14,7 +14,8 @@ from webgame.adventures.story import Adventure
 from webgame.packs import links
 from webgame.packs.editor.document import TomlDocument
 from webgame.packs.editor.parts import DESTINATIONS, GEAR, WITH_IDS, Part
-from webgame.packs.editor.saving import PostedEdit, part_of
+from webgame.packs.editor.posted import PartGone, PostedEdit
+from webgame.packs.editor.saving import part_of
 from webgame.packs.errors import EditConflict
 from webgame.packs.model import Pack, checked
 from webgame.packs.preview import preview_of
@@ -100,6 +101,10 @@ class EditorPage:
     @property
     def in_conflict(self) -> bool:
         return isinstance(self.error, EditConflict)
+
+    @property
+    def may_overwrite(self) -> bool:
+        return self.in_conflict and not isinstance(self.error, PartGone)
 
     def url_of(self, place: Place) -> str:
         """The page of a part, or of the list that a key of the file holds."""

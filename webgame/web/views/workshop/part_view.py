@@ -13,7 +13,8 @@ from webgame.adventures.story import Adventure, Choice, StoryPage
 from webgame.packs.editor.controls import Control
 from webgame.packs.editor.forms import PartForm, controls_in
 from webgame.packs.editor.parts import DESTINATIONS, GEAR, Part, references
-from webgame.packs.editor.saving import changes_in, fingerprint
+from webgame.packs.editor.posted import fingerprints
+from webgame.packs.editor.saving import changes_in
 from webgame.packs.editor.sections import FormSection
 from webgame.rules.errors import InputError
 from webgame.rules.gear.pasted import PastedList, read_pasted_opponents, read_pasted_weapons
@@ -55,7 +56,11 @@ class PartView:
 
     @property
     def seen(self) -> str:
-        return posted_edit().seen if self.page.in_conflict else fingerprint(self.form.saved)
+        return (
+            posted_edit().seen
+            if self.page.in_conflict
+            else fingerprints(self.form.saved, self.part)
+        )
 
     def texts(self, control: Control) -> list[str]:
         return self.unsaved.get(control.name, self.form.saved[control.name])

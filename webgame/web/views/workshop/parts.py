@@ -46,7 +46,7 @@ def _still_to_say() -> str:
     return done if done in ("undone", "redone") else "gone"
 
 
-def _shown(page: EditorPage, place: Place, added: int | None = None) -> BaseResponse:
+def _shown(page: EditorPage, place: Place, added: tuple[int, int] | None = None) -> BaseResponse:
     view = PartView(page, part_of(page.pack, place))
     return page.render("gear" if view.part.kind in GEAR else "part", view=view, added=added)
 
@@ -96,4 +96,6 @@ def _add_pasted(part: Part) -> BaseResponse:
 
     restructure(part.place, f"Adding {part.kind}", add)
     page = EditorPage.opened()
-    return _shown(page, part.place, added=len(page.top.ids(part.kind)) - len(part.table))
+    now = part_of(page.pack, part.place).table
+    replaced = sum(now.get(name) != text for name, text in part.table.items())
+    return _shown(page, part.place, added=(len(now) - len(part.table), replaced))

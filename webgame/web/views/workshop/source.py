@@ -6,7 +6,8 @@ from io import BytesIO
 from flask import Response, g, request, send_file, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.packs.editor.saving import fingerprint, with_source
+from webgame.packs.editor.posted import fingerprints
+from webgame.packs.editor.saving import with_source
 from webgame.rules.errors import InputError
 from webgame.web.context import is_htmx, packs
 from webgame.web.views.workshop.page import EditorPage, go_to, posted_edit
@@ -26,7 +27,7 @@ def edit() -> BaseResponse:
     draft = page.pack.draft
     return page.render(
         "source",
-        seen=posted_edit().seen if page.in_conflict else fingerprint(draft),
+        seen=posted_edit().seen if page.in_conflict else fingerprints({"source": [draft]}),
         # The page that saves in the background has its text, and should not wait for it again.
         source="" if is_htmx() else request.form.get("source", draft),
     )
