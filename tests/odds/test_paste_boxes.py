@@ -71,7 +71,7 @@ def test_an_older_link_keeps_its_meaning_even_when_its_form_is_sent_again(client
     ("text", "why"),
     [
         ("Axe: RB\nClub: RX", "Line 2, “Club: RX”: No dice found"),
-        ("Just a title", "at least one weapon"),
+        ("Just a title", "No dice found in “Just a title”"),
         ("RB\n" * 20 + "RB", "The limit is 20"),
         ("R" * 2001, "the limit is 2000"),
     ],
