@@ -1,4 +1,4 @@
-"""The games in Firefox and in WebKit, on a scrolled page the size of a phone."""
+"""The games and the editor in Firefox and in WebKit, on a scrolled page the size of a phone."""
 
 import pytest
 
@@ -91,3 +91,20 @@ def test_an_error_a_breach_of_the_policy_and_a_jump_would_be_seen(site, tab):
     )
     wait_until(lambda: tab.errors, lambda errors: len(errors) == 2, failure="The errors are {}.")
     assert len(tab.places) == 2
+
+
+def test_the_editor_saves_what_is_typed_while_its_controls_change(site, tab):
+    def find(css):
+        return wait_until(lambda: tab.driver.find_elements("css selector", css), failure=css)[0]
+
+    tab.driver.get(f"{site}/workshop")
+    find("[value=example]").click()
+    find("#editor")
+    choice = f"{tab.driver.current_url}/scenes/door/choices/2"
+    tab.driver.get(choice)
+    find("#at-challenge-game").send_keys("Pick")
+    find("#section-lose")
+    find("#at-win-text").send_keys("It opens.")
+    wait_until(lambda: find("#save-status").text == "Saved", failure="It was not saved.")
+    tab.driver.get(choice)
+    assert find("#at-win-text").get_property("value") == "It opens."

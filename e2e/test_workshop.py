@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.browser import DESKTOP, assert_accessible, play_out
+from e2e.legibility import assert_legible
 from e2e.slow_link import slow_link
 
 SPEECH = '"Halt," says the troll.\n"Or don\'t. It\'s all the same to me."\n\nHe does not move.'
@@ -299,3 +300,17 @@ def test_with_scripts_off_a_button_saves(new_page, site):
     follow(page, "Work out the odds")
     expect(field(page, "Tolerance")).to_have_value("100")
     expect(page.locator("#odds")).to_contain_text("with best play")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_every_kind_of_page_suits_a_phone(new_page, site, theme):
+    page = new_page(color_scheme=theme)
+    pack = start(page, site)
+    sections = "weapons", "characters/nessa", "items/bandage", "story", "balance", "source"
+    parts = "scenes/door", "scenes/door/choices/1", "endings/bed", "publish"
+    for url in (f"{site}/workshop/help", pack, *(f"{pack}/{path}" for path in sections + parts)):
+        page.goto(url)
+        page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+        expect(page.locator(".cold")).to_have_count(0)
+        assert_accessible(page)
+        assert_legible(page)
