@@ -167,7 +167,7 @@ def test_a_published_pack_prints_and_has_a_gamebook_only_if_it_has_a_story(clien
         assert [client.get(url).status_code for url in urls] == [404, 404, 404]
         tab.at("/publish").click("publish")
         assert [client.get(url).status_code for url in urls] == [200, 200, book]
-        assert tab.pack.slug not in client.get("/print").text
+        assert tab.pack.slug not in client.application.test_client().get("/print").text
 
 
 def test_a_wide_and_long_table_has_every_pair_once_under_its_labels(client, add):
