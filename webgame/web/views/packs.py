@@ -6,12 +6,11 @@ from contextlib import suppress
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from webgame.odds.games import analysis_of
+from webgame.odds.matchups import FIGHT, MATCHUPS
 from webgame.packs.contents import PackContents, contents_of, in_parts, stock_of
 from webgame.packs.links import PUBLISHED
 from webgame.rules.errors import InputError
-from webgame.rules.game import Game
-from webgame.rules.games import GAMES, find_game
+from webgame.rules.games import find_game
 from webgame.rules.gear.catalogue import ARMOURY, BESTIARY
 from webgame.rules.options import Many, Option, Options
 from webgame.web import packs_in_use as in_use
@@ -40,7 +39,7 @@ def show(pack_id: str) -> Response:
     if not settings().workshop:
         abort(404, in_use.WORKSHOP_OFF)
     pack = packs().published(pack_id) or abort(404, NOT_PUBLISHED)
-    contents, game = contents_of(pack), _fighting_game()
+    contents = contents_of(pack)
     using = _STOPPED not in request.args or pack_id in in_use.remembered_packs()
     others = [(other, p.title) for other, p in in_use.packs_in_use().items() if other != pack_id]
     page = render_template(
@@ -52,9 +51,9 @@ def show(pack_id: str) -> Response:
         using=using,
         others=others[: in_use.MAX_IN_USE - using],
         most=in_use.MAX_IN_USE,
-        game=game,
-        fight=_fight(game, contents),
-        matchups_url=_matchups_url(game, contents),
+        game=FIGHT,
+        fight=_fight(contents),
+        matchups_url=_matchups_url(contents),
     )
     response = Response(page)
     if using:
@@ -87,37 +86,32 @@ def links_to_lists(name: str, option: Option, entries: tuple[str, ...]) -> dict[
     return {label: with_query(here, [*kept, (name, part)]) for label, part in parts.items()}
 
 
-def _fighting_game() -> Game:
-    return next(game for game in GAMES.values() if _name_of(game.options, BESTIARY))
-
-
 def _name_of(kind: type[Options], stock: tuple[str, ...]) -> str:
     """The name of the option that takes a stock list's entries, or ""."""
     return next((name for name, option in kind.declared().items() if stock_of(option) == stock), "")
 
 
-def _fight(game: Game, contents: PackContents) -> Options | None:
+def _fight(contents: PackContents) -> Options | None:
     """The first opponent against the first two weapons. A preset supplies the rest."""
-    given = dict(game.presets[0].options.brief)
+    given = dict(FIGHT.presets[0].options.brief)
     if contents.weapons:
-        given[_name_of(game.options, ARMOURY)] = [str(weapon) for weapon in contents.weapons[:2]]
+        given[_name_of(FIGHT.options, ARMOURY)] = [str(weapon) for weapon in contents.weapons[:2]]
     if contents.opponents:
-        given[_name_of(game.options, BESTIARY)] = str(contents.opponents[0])
-    return game.options.read(given) if contents.weapons or contents.opponents else None
+        given[_name_of(FIGHT.options, BESTIARY)] = str(contents.opponents[0])
+    return FIGHT.options.read(given) if contents.weapons or contents.opponents else None
 
 
-def _matchups_url(game: Game, contents: PackContents) -> str:
+def _matchups_url(contents: PackContents) -> str:
     """The lab's chart of weapons against opponents, with as much of the pack as it can take."""
-    study = next(study for study in analysis_of(game).studies if _name_of(study.inputs, BESTIARY))
 
     def tries() -> Iterator[str]:
         for size in _MATCHUP_SIZES:
-            declared = study.inputs.declared().items()
+            declared = MATCHUPS.inputs.declared().items()
             lists = {n: part for n, o in declared if (part := contents.entries_for(o)[:size])}
-            url = with_query(url_for("lab.game", game_id=game.id), lists.items())
+            url = with_query(url_for("lab.game", game_id=FIGHT.id), lists.items())
             with suppress(InputError):
-                study.check_size(game.options.read({}), study.inputs.read(lists))
+                MATCHUPS.check_size(FIGHT.options.read({}), MATCHUPS.inputs.read(lists))
                 if len(url) <= MAX_QUERY:
                     yield url
 
-    return f"{next(tries(), url_for('lab.game', game_id=game.id))}#{study.id}"
+    return f"{next(tries(), url_for('lab.game', game_id=FIGHT.id))}#{MATCHUPS.id}"

@@ -9,10 +9,9 @@ from typing import Any
 
 from webgame.adventures.gear import GearLists
 from webgame.odds.errors import TooHeavy
-from webgame.odds.games import analysis_of
+from webgame.odds.matchups import FIGHT, MATCHUPS
 from webgame.odds.study import Chart
 from webgame.rules.errors import BadOption, quoted
-from webgame.rules.games import GAMES
 from webgame.rules.options import Options
 from webgame.web.context import solvers
 from webgame.web.forms import Field, fields_as_typed
@@ -24,14 +23,7 @@ _PAGE_COLUMNS = 6
 _SHORT_LABEL = 36
 """The characters that fit in a row of the usual height."""
 
-FIGHT, _STUDY = next(
-    (game, study)
-    for game in GAMES.values()
-    for study in analysis_of(game).studies
-    if study.id == "matchups"
-)
-"""The game that is played with weapons and opponents, and the lab's study of them."""
-_USUAL_FIGHT, _USUAL_INPUTS = FIGHT.options.read({}), _STUDY.inputs.read({})
+_USUAL_FIGHT, _USUAL_INPUTS = FIGHT.options.read({}), MATCHUPS.inputs.read({})
 _FROM_THE_PACK = "weapon", "ammo", "opponent", "weapons", "opponents"
 
 
@@ -64,11 +56,11 @@ class MatchupQuery:
 
     @property
     def fields(self) -> list[Field]:
-        kinds = _STUDY.inputs, FIGHT.options
+        kinds = MATCHUPS.inputs, FIGHT.options
         return [f for kind in kinds for f in fields_as_typed(kind, self.settings, _FROM_THE_PACK)]
 
     def chart(self) -> Chart:
-        chart = solvers().run(_STUDY.answer, self.options, _with_lists(self._inputs, self.part))
+        chart = solvers().run(MATCHUPS.answer, self.options, _with_lists(self._inputs, self.part))
         assert isinstance(chart, Chart)
         return chart
 
@@ -76,8 +68,8 @@ class MatchupQuery:
         if listed := next((name for name in self.settings if name in _FROM_THE_PACK), None):
             raise BadOption(f"This table has its own lists, so it takes no {quoted(listed)}.")
         rest = dict(self.settings)
-        inputs = {name: rest.pop(name) for name in _STUDY.inputs.declared() if name in rest}
-        return FIGHT.options.read(rest), _STUDY.inputs.read(inputs)
+        inputs = {name: rest.pop(name) for name in MATCHUPS.inputs.declared() if name in rest}
+        return FIGHT.options.read(rest), MATCHUPS.inputs.read(inputs)
 
     def _read_part(self, text: str) -> int:
         if text not in map(str, range(1, len(self.parts) + 1)):
@@ -102,7 +94,7 @@ def _halved(block: GearLists) -> Iterator[GearLists]:
     """Halves a block until each piece is light enough, as any single fight is."""
     weapons, opponents = block
     try:
-        _STUDY.check_size(_USUAL_FIGHT, _with_lists(_USUAL_INPUTS, block))
+        MATCHUPS.check_size(_USUAL_FIGHT, _with_lists(_USUAL_INPUTS, block))
     except TooHeavy:
         if len(opponents) > 1:
             half = len(opponents) // 2

@@ -12,6 +12,7 @@ from webgame.adventures.library import AdventureFile
 from webgame.adventures.story import Adventure
 from webgame.odds.example import ExampleTurn, example_game
 from webgame.odds.games import analysis_of, has_solver
+from webgame.odds.matchups import FIGHT
 from webgame.odds.tables import chances_over
 from webgame.packs.links import PUBLISHED
 from webgame.play.sheet import Sheet
@@ -26,7 +27,7 @@ from webgame.web.query import APPLY, given_options
 from webgame.web.urls import game_url
 from webgame.web.views.adventures.storage import find_adventure, library
 from webgame.web.views.printing.handouts import handout_of
-from webgame.web.views.printing.matchups import FIGHT, MatchupQuery
+from webgame.web.views.printing.matchups import MatchupQuery
 
 blueprint = Blueprint("print", __name__, url_prefix="/print")
 blueprint.add_app_template_global(handout_of)

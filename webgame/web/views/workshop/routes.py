@@ -9,6 +9,7 @@ from webgame.packs.errors import EditConflict, NoSuchPack
 from webgame.rules.errors import InputError
 from webgame.web.context import settings
 from webgame.web.middleware.errors import refusal
+from webgame.web.packs_in_use import WORKSHOP_OFF
 from webgame.web.views.workshop import (
     balance,
     lists,
@@ -61,7 +62,7 @@ def _add_key(endpoint: str, values: dict[str, Any]) -> None:
 @blueprint.before_request
 def _refuse_if_off() -> None:
     if not settings().workshop:
-        abort(404, "The workshop is turned off on this server.")
+        abort(404, WORKSHOP_OFF)
 
 
 @blueprint.after_request

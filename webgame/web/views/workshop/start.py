@@ -9,7 +9,7 @@ from webgame.packs import history, links
 from webgame.packs.editor.parts import DESTINATIONS, Part
 from webgame.packs.errors import EditRefused
 from webgame.packs.model import checked, source_from
-from webgame.packs.starters import EMPTY, starters
+from webgame.packs.starters import EMPTY, starter_stories, starters
 from webgame.rules.errors import InputError, in_field
 from webgame.web.context import packs, settings
 from webgame.web.passphrase import WRONG_PASSPHRASE, gave_passphrase
@@ -28,7 +28,7 @@ def start() -> BaseResponse:
         "workshop/start.html",
         error=error,
         mine=packs().titles(own_packs.read()),
-        starters={name: checked(source).adventure for name, source in starters().items()},
+        starters=starter_stories(),
         locked=bool(settings().group_passphrase),
         ticket=links.new_secret(),
         most_bytes=MAX_BYTES,
